@@ -1,0 +1,1 @@
+"""From verse to generated snippets: corpora, phonology, networks, training and sampling."""

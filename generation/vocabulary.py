@@ -1,0 +1,71 @@
+"""The units that a network reads and writes. A line's units always join back into the line."""
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from generation.conditions import condition_of
+from generation.config import Config
+from generation.syllables import syllabify
+from generation.text import UNKNOWN, WORD
+
+LINE_END = "\n"
+
+_TOKEN = re.compile(rf"( ?)(?:({WORD.pattern})|(\S))")
+
+
+def syllable_units(line: str) -> list[str]:
+    """Syllables and punctuation marks. One that starts the line or follows a space has a space."""
+    units: list[str] = []
+    for space, word, mark in _TOKEN.findall(f" {line}"):
+        first, *rest = syllabify(word) if word else (mark,)
+        units += [space + first, *rest]
+    return units
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    scale: str
+    symbols: list[str]  # what the network's softmax chooses among
+    rhymes: list[str]
+
+    @classmethod
+    def learn(cls, lines: Sequence[str], config: Config) -> "Vocabulary":
+        def common(counts: Counter[str]) -> set[str]:
+            return {item for item, count in counts.items() if count >= config.min_count}
+
+        symbols = {LINE_END, UNKNOWN, " ", *"".join(lines)}
+        if config.scale == "syllable":
+            symbols |= common(Counter(unit for line in lines for unit in syllable_units(line)))
+        rhymes = common(Counter(condition_of(line).rhyme for line in lines if config.conditioned))
+        return cls(config.scale, sorted(symbols), sorted(rhymes))
+
+    @functools.cached_property
+    def symbol_ids(self) -> dict[str, int]:
+        return {symbol: index for index, symbol in enumerate(self.symbols)}
+
+    @functools.cached_property
+    def _rhyme_ids(self) -> dict[str, int]:
+        return {rhyme: index for index, rhyme in enumerate(self.rhymes)}
+
+    def rhyme_id(self, rhyme: str) -> int:
+        """Every rare key gets the one id after the last."""
+        return self._rhyme_ids.get(rhyme, len(self.rhymes))
+
+    def _spell(self, text: str) -> list[str]:
+        return [character if character in self.symbol_ids else UNKNOWN for character in text]
+
+    def units(self, line: str) -> list[str]:
+        """The line as this scale sees it, with its line end."""
+        if self.scale == "character":
+            return [*self._spell(line), LINE_END]
+        units: list[str] = []
+        for unit in syllable_units(line):
+            if self.scale == "hierarchical":
+                units.append("".join(self._spell(unit)))
+            else:
+                # Spelling a rare syllable out costs bits; an "unknown" unit would hide that cost.
+                units += [unit] if unit in self.symbol_ids else self._spell(unit)
+        return [*units, LINE_END]
