@@ -8,6 +8,9 @@ SCALES = ("character", "syllable", "hierarchical")
 _CONDITIONED = "-conditioned"
 GENERATORS = tuple(scale + suffix for scale in SCALES for suffix in ("", _CONDITIONED))
 
+# The original game drew each snippet's temperature from about this normal distribution.
+TEMPERATURE, TEMPERATURE_SPREAD = 0.8, 0.075
+
 
 @dataclass(frozen=True)
 class Config:
@@ -73,3 +76,17 @@ def config_for(generator: str, preset: str) -> Config:
         raise GenerationError(f"No generator {generator!r}. Choose from: {', '.join(GENERATORS)}.")
     scale = generator.removesuffix(_CONDITIONED)
     return replace(PRESETS[preset][scale], scale=scale, conditioned=scale != generator)
+
+
+_HOW_IT_WRITES = {
+    "character": "It writes one letter at a time",
+    "syllable": "It writes one syllable at a time",
+    "hierarchical": "It thinks in syllables and spells each one out",
+}
+
+
+def describe(generator: str) -> str:
+    """One sentence for players."""
+    config = config_for(generator, "quick")
+    guide = "following the rhymes and line lengths of a real verse"
+    return f"{_HOW_IT_WRITES[config.scale]}, {guide if config.conditioned else 'freestyle'}."

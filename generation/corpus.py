@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -26,6 +26,10 @@ class Corpus:
     train: list[Passage]
     validation: list[Passage]  # decides when training stops
     test: list[Passage]  # no model sees it; real snippets come from here
+
+    def thinned(self, verses: int) -> "Corpus":
+        """The same corpus with at most this many training verses, spread evenly through it."""
+        return replace(self, train=self.train[:: max(len(self.train) // verses, 1)][:verses])
 
     def save(self, path: Path) -> None:
         write_whole(path, json.dumps({"format": FORMAT, "splits": vars(self)}).encode())

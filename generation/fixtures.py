@@ -36,7 +36,9 @@ def _spans(passages: Iterable[Passage]) -> list[tuple[int, int]]:
 
 
 def _passages(spans: Iterable[Sequence[int]], source: Sequence[str]) -> list[Passage]:
-    return [Passage(first, [tidy(line) for line in source[first : first + n]]) for first, n in spans]
+    return [
+        Passage(first, [tidy(line) for line in source[first : first + n]]) for first, n in spans
+    ]
 
 
 @dataclass(frozen=True)

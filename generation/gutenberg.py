@@ -33,3 +33,11 @@ def read_lines() -> list[str]:
     opcodes = pickletools.genops(gzip.decompress(packed))
     strings = (argument for _, argument, _ in opcodes if isinstance(argument, str))
     return list(islice(strings, _STRINGS_BEFORE_VERSE, _STRINGS_BEFORE_VERSE + LINE_COUNT))
+
+
+def credit(first_line: int, count: int) -> str:
+    """The corpus has no titles or poets' names, so a passage is cited by its place."""
+    return (
+        "A public-domain poem from Project Gutenberg: lines "
+        f"{first_line + 1:,} to {first_line + count:,} of Allison Parrish's Gutenberg Poetry Corpus."
+    )

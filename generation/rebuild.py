@@ -6,11 +6,11 @@ from random import Random
 
 from generation import gutenberg
 from generation.checkpoints import load_network
-from generation.config import GENERATORS, config_for
+from generation.config import GENERATORS, TEMPERATURE, TEMPERATURE_SPREAD, config_for
 from generation.corpus import Corpus, cut_snippets
 from generation.fixtures import Fixtures, sha256_of
 from generation.screening import Rejection
-from generation.snippets import TEMPERATURE, TEMPERATURE_SPREAD, SnippetSource
+from generation.snippets import SnippetSource
 from generation.starter import build_starter_corpus
 from generation.training import train
 

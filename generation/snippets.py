@@ -7,6 +7,7 @@ from random import Random
 from tqdm import tqdm
 
 from generation.conditions import Condition, condition_of
+from generation.config import TEMPERATURE, TEMPERATURE_SPREAD
 from generation.corpus import Corpus, Passage, cut_snippets
 from generation.errors import GenerationError
 from generation.networks import Network
@@ -14,8 +15,6 @@ from generation.sampling import Request, sample
 from generation.screening import Rejection, Screen
 from generation.text import normalise
 
-# The original game drew each snippet's temperature from about this normal distribution.
-TEMPERATURE, TEMPERATURE_SPREAD = 0.8, 0.075
 _LOWEST_TEMPERATURE = 0.05
 _BATCH_SIZE = 256
 _MOST_REJECTIONS_PER_SNIPPET, _REJECTIONS_ALWAYS_ALLOWED = 10, 100
@@ -60,7 +59,9 @@ class SnippetSource:
         patience = _REJECTIONS_ALWAYS_ALLOWED + _MOST_REJECTIONS_PER_SNIPPET * count
         with tqdm(desc=config.generator, total=count, delay=2, leave=False) as bar:
             while missing := count - len(harvest.snippets):
-                requests = [self._request(rng, temperature) for _ in range(min(missing, _BATCH_SIZE))]
+                requests = [
+                    self._request(rng, temperature) for _ in range(min(missing, _BATCH_SIZE))
+                ]
                 for request, raw in zip(requests, sample(network, requests), strict=True):
                     lines = [normalise(line) for line in raw]
                     if rejection := self.screen.rejection(lines):

@@ -1,0 +1,1 @@
+"""The Django project, and the wiring between the game, generation and analysis."""

@@ -1,0 +1,53 @@
+import socket
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+from django.core.management.base import CommandError, CommandParser
+from django.db import connections
+
+from barsorbots.management.base import ProductCommand, between
+from barsorbots.starter_study import prepare_database
+from game.actions import LARGEST_MESSAGE
+
+
+class Command(ProductCommand):
+    help = "Run the game. Sets up the database and the starter study on first use."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=between(0, 65535), default=8000, help="default: 8000")
+        parser.add_argument(
+            "--host",
+            default="127.0.0.1",
+            help="the address to listen on; give this machine's own to let its network play "
+            "(default: 127.0.0.1, this machine only)",
+        )
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        prepare_database()
+        connections.close_all()
+        try:
+            listener = socket.create_server((host, port), backlog=2048)
+        except OSError as error:
+            raise CommandError(
+                f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port or --host."
+            ) from error
+        settings.ALLOWED_HOSTS.append(host)
+        config = uvicorn.Config(
+            "barsorbots.asgi:application",
+            lifespan="off",
+            # Uvicorn's access and info logs name each visitor's address.
+            access_log=False,
+            log_level="warning",
+            server_header=False,
+            ws_max_size=LARGEST_MESSAGE,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=3,
+        )
+        config.load()
+        self.stdout.write(f"Play at http://{host}:{listener.getsockname()[1]}/ (Ctrl+C stops)")
+        self.stdout.flush()
+        try:
+            uvicorn.Server(config).run(sockets=[listener])
+        except KeyboardInterrupt:
+            self.stdout.write("Stopped.")

@@ -1,0 +1,1 @@
+"""The game: its rules, its records, and the pages and API that players use."""
