@@ -11,7 +11,7 @@ if __name__ == "__main__":
     # Outside any virtual environment, use the one that `make` set up.
     python = CHECKOUT / ".venv" / "bin" / "python"
     if sys.prefix == sys.base_prefix and (CHECKOUT / ".venv" / "installed").exists():
-        os.execv(python, [python, *sys.argv])
+        os.execv(python, [str(python), *sys.argv])
     os.environ.setdefault("BARSORBOTS_DATA", str(CHECKOUT / "data"))
     try:
         from barsorbots.cli import main

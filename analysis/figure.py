@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 from scipy.stats import gaussian_kde
 
@@ -37,7 +37,8 @@ def draw_accuracy(
     # Names are the researcher's text: dollar signs in them are not mathematics.
     axes.set_yticks([-row for row in range(len(draws))], list(draws), parse_math=False)
     axes.tick_params(axis="y", length=0)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+    axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
     axes.set_xlabel("Guessing accuracy of a typical participant (median and 80% interval)")
     axes.spines[["top", "right", "left"]].set_visible(False)
     return figure

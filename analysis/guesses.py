@@ -40,7 +40,7 @@ def _refuse(bad: pd.Series, column: pd.Series, expected: str) -> None:
         row, others = bad.idxmax(), int(bad.sum()) - 1
         raise AnalysisError(
             f"row {row} has {column[row][:60]!r} for {column.name}, but {expected}."
-            + (f" So do {others:,} more rows." if others else "")
+            + (f" Other rows like it: {others:,}." if others else "")
         )
 
 
@@ -62,6 +62,8 @@ def _whole_number(column: pd.Series) -> pd.Series:
 
 def _identifier(column: pd.Series) -> pd.Series:
     _refuse(_tidy(column).isin(_BLANKS), column, "every row needs one")
+    rounded = _tidy(column).str.fullmatch(r"\d([.,]\d+)?e\+\d+")
+    _refuse(rounded, column, "that looks like a long id that a spreadsheet has rounded")
     # Ids that differ only in case may be one person or two, and either guess would bias the fit.
     names = column.str.strip()
     first_spelling = names.groupby(names.str.lower()).transform("first")

@@ -61,7 +61,7 @@ def as_text(summary: Summary) -> str:
             f"{'Generator':<{width}}  Guesses  Median  80% interval",
             *(row.format(name, width=width, **fit) for name, fit in summary["generators"].items()),
             "",
-            "Spread between participants, in log odds: {median:.2f} ({lower:.2f} to {upper:.2f}).".format(
+            "Participant spread, in log odds: {median:.2f} ({lower:.2f} to {upper:.2f}).".format(
                 **summary["participant_spread"]
             ),
             "Converged: {draws:,} draws, {divergences} divergences, R-hat at most {r_hat:.3f}, "

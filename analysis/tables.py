@@ -59,24 +59,30 @@ def _decode(path: Path) -> str:
     return text
 
 
-def _read_delimited(path: Path, layouts: Layouts) -> pd.DataFrame:
-    file = io.StringIO(_decode(path), newline="")
-    top = list(islice(file, _ROWS_ABOVE_HEADER)) or [""]
-    missing, above, delimiter = min(
-        (
-            (_missing(next(csv.reader([line], delimiter=d, skipinitialspace=True)), layouts), n, d)
-            for n, line in enumerate(top)
-            for d in _DELIMITERS
-        ),
-        key=lambda candidate: len(candidate[0]),
-    )
+def _find_header(top: Sequence[str], layouts: Layouts) -> tuple[int, str]:
+    """Which of the first lines is the header, and the delimiter that makes it one."""
+    candidates = [
+        (_missing(line.replace('"', "").split(delimiter), layouts), index, delimiter)
+        for index, line in enumerate(top or [""])
+        for delimiter in _DELIMITERS
+    ]
+    missing, index, delimiter = min(candidates, key=lambda candidate: len(candidate[0]))
     if missing:
         raise _lacks(missing, layouts)
+    return index, delimiter
+
+
+def _read_delimited(path: Path, layouts: Layouts) -> pd.DataFrame:
+    file = io.StringIO(_decode(path), newline="")
+    top = list(islice(file, _ROWS_ABOVE_HEADER))
+    above, delimiter = _find_header(top, layouts)
     file.seek(sum(map(len, top[:above])))
     # Strict, or one stray quotation mark would swallow the rows after it.
-    reader = csv.reader(file, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True)
-    header, number, rows = next(reader), above + 1, {}
+    padded = f"{delimiter} " in top[above]
+    reader = csv.reader(file, delimiter=delimiter, skipinitialspace=padded, strict=True)
+    number, rows = above, {}
     try:
+        header, number = next(reader), above + 1
         for number, cells in enumerate(reader, start=above + 2):
             if "".join(cells[len(header) :]).strip():
                 raise AnalysisError(f"row {number} has more cells than the header has.")

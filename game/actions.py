@@ -77,7 +77,7 @@ _ACTIONS: dict[str, Callable[[str | None, Message], object]] = {
 
 
 def perform(token: str | None, text: str | bytes, **fixed: str) -> tuple[HTTPStatus, object]:
-    """Carry out a JSON message. `fixed` holds what the address decides, and overrides the message."""
+    """Carry out a JSON message. `fixed` comes from the address, and overrides the message."""
     try:
         message = {**parse(text), **fixed}
         action = _ACTIONS.get(str(message.get("action")))

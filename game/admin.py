@@ -53,8 +53,8 @@ class PlayerAdmin(RecordAdmin):
 
     @admin.action(description="Hide the selected names", permissions=["change"])
     def hide_names(self, request: HttpRequest, players: QuerySet[Player]) -> None:
-        self.message_user(request, f"Names hidden: {players.update(name_hidden=True)}.")
+        self.message_user(request, f"Names hidden: {players.order_by().update(name_hidden=True)}.")
 
     @admin.action(description="Show the selected names", permissions=["change"])
     def show_names(self, request: HttpRequest, players: QuerySet[Player]) -> None:
-        self.message_user(request, f"Names shown: {players.update(name_hidden=False)}.")
+        self.message_user(request, f"Names shown: {players.order_by().update(name_hidden=False)}.")

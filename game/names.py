@@ -8,9 +8,13 @@ from game.errors import RefusedError
 LONGEST_NAME = 24
 HIDDEN_NAME = "Name withheld"
 
-_TITLES = ["MC", "DJ", "Lil", "Big", "Young", "Doc", "Lady", "Sir", "Kid", "Grand", "Professor", "Captain"]
-_MOODS = ["Iambic", "Velvet", "Static", "Midnight", "Golden", "Neon", "Rogue", "Frosty", "Cosmic", "Analog", "Turbo", "Mellow", "Slant", "Dusty", "Vinyl", "Polar", "Lucky", "Quiet", "Copper", "Wired"]
-_THINGS = ["Sonnet", "Stanza", "Couplet", "Ballad", "Haiku", "Quill", "Meter", "Cipher", "Chorus", "Echo", "Dactyl", "Limerick", "Ode", "Verse", "Riddle", "Tempo", "Comma", "Refrain", "Breakbeat", "Simile"]
+_NAME_PARTS = (
+    "MC DJ Lil Big Young Doc Lady Sir Kid Grand Ace Duke",
+    "Iambic Velvet Static Golden Neon Rogue Frosty Cosmic Analog Turbo Mellow Slant Dusty Vinyl "
+    "Polar Lucky Quiet Copper Wired Lunar",
+    "Sonnet Stanza Couplet Ballad Haiku Quill Meter Cipher Chorus Echo Dactyl Limerick Ode Verse "
+    "Riddle Tempo Comma Refrain Break Simile",
+)
 
 # Controls, direction overrides, private and unassigned characters can hide or scramble the board.
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Co", "Cn"}
@@ -19,9 +23,7 @@ _JOINERS = "\u200c\u200d"  # but Persian and emoji need these two
 
 def stage_name(seed: str) -> str:
     rng = Random(seed)
-    while len(name := " ".join(map(rng.choice, (_TITLES, _MOODS, _THINGS)))) > LONGEST_NAME:
-        continue
-    return name
+    return " ".join(rng.choice(words.split()) for words in _NAME_PARTS)
 
 
 def clean_name(typed: object) -> str:

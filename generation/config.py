@@ -24,7 +24,7 @@ class Config:
     encoder_size: int = 50  # each direction of the hierarchical model's character encoder
     decoder_size: int = 640  # its character decoder
     tied: bool = False  # score symbols with their input embeddings, which saves most of the weights
-    min_count: int = 2  # rarer syllables are spelled out, and rarer rhyme keys share an embedding
+    min_count: int = 2  # rhyme keys seen less often share one embedding
     dropout: float = 0.2
     weight_decay: float = 1e-5
     learning_rate: float = 1e-3
@@ -44,7 +44,7 @@ PRESETS = {
     # Sized so that two cores train all six on the starter verse, and so that the weights can ship.
     "quick": {
         "character": replace(
-            _QUICK, embedding_size=32, hidden_size=320, dropout=0.0, learning_rate=4e-3, epochs=6
+            _QUICK, embedding_size=32, hidden_size=320, dropout=0.0, learning_rate=4e-3, epochs=7
         ),
         "syllable": replace(
             _QUICK,

@@ -38,6 +38,6 @@ def read_lines() -> list[str]:
 def credit(first_line: int, count: int) -> str:
     """The corpus has no titles or poets' names, so a passage is cited by its place."""
     return (
-        "A public-domain poem from Project Gutenberg: lines "
-        f"{first_line + 1:,} to {first_line + count:,} of Allison Parrish's Gutenberg Poetry Corpus."
+        f"A public-domain poem from Project Gutenberg: lines {first_line + 1:,} to "
+        f"{first_line + count:,} of Allison Parrish's Gutenberg Poetry Corpus."
     )

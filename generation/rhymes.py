@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from generation.pronunciation import Phonemes, pronounce
-from generation.text import WORD, normalise
+from generation.text import WORD
 
 
 @functools.cache
@@ -17,15 +17,14 @@ def rhyme_sound(word: str) -> Phonemes:
 
 
 def mark_rhymes(lines: Sequence[str]) -> list[tuple[int, int, int, int]]:
-    """Find line endings that rhyme, fully or by their vowels: (line, start, end, group) for each.
+    """Find normalised lines that rhyme: (line, start, end, group) for each last word.
 
     Groups are numbered from 0 in order of appearance; positions count code points.
     """
-    by_vowels: dict[Phonemes, list[tuple[int, int, int]]] = defaultdict(list)
+    by_sound: dict[Phonemes, list[tuple[int, int, int]]] = defaultdict(list)
     for number, line in enumerate(lines):
         for last in list(WORD.finditer(line))[-1:]:
-            sound = rhyme_sound(normalise(last[0]))
-            if heard := tuple(phoneme for phoneme in sound if phoneme[0] in "AEIOU"):
-                by_vowels[heard].append((number, *last.span()))
-    groups = [places for places in by_vowels.values() if len(places) > 1]
+            if sound := rhyme_sound(last[0]):
+                by_sound[sound].append((number, *last.span()))
+    groups = [places for places in by_sound.values() if len(places) > 1]
     return sorted((*place, group) for group, places in enumerate(groups) for place in places)

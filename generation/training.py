@@ -19,6 +19,7 @@ from generation.config import Config
 from generation.corpus import Corpus, cut_snippets
 from generation.errors import GenerationError
 from generation.evaluation import bits_per_character
+from generation.files import write_whole
 from generation.networks import Network, build_network
 from generation.vocabulary import Vocabulary
 
@@ -58,7 +59,7 @@ def _take_step(network: Network, optimiser: torch.optim.Adam, batch: Batch, rate
     optimiser.param_groups[0]["lr"] = rate
     device = network.device
     with torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_bfloat16(device)):
-        # Per snippet, not per unit: batches are sorted by length, and long ones must not count less.
+        # Per snippet, not per unit: batches are sorted by length, and every unit counts alike.
         loss = network(batch).mean()
     optimiser.zero_grad()
     loss.backward()
@@ -138,6 +139,7 @@ def train(corpus: Corpus, config: Config, checkpoint: Path) -> Progress:
             save_network(best, network, asdict(progress))
         _save(progress_file, network, optimiser, progress)
 
+    write_whole(checkpoint, best.read_bytes())  # a copy, so that a kill here can be resumed too
     progress_file.unlink()
-    best.replace(checkpoint)
+    best.unlink()
     return progress

@@ -33,13 +33,14 @@ class Vocabulary:
 
     @classmethod
     def learn(cls, lines: Sequence[str], config: Config) -> "Vocabulary":
-        def common(counts: Counter[str]) -> set[str]:
-            return {item for item, count in counts.items() if count >= config.min_count}
-
         symbols = {LINE_END, UNKNOWN, " ", *"".join(lines)}
         if config.scale == "syllable":
-            symbols |= common(Counter(unit for line in lines for unit in syllable_units(line)))
-        rhymes = common(Counter(condition_of(line).rhyme for line in lines if config.conditioned))
+            # Only syllables seen once are spelled out. If many were, their shared first step would
+            # become a likely choice, and low temperatures would fill the verse with made-up words.
+            units = Counter(unit for line in lines for unit in syllable_units(line))
+            symbols |= {unit for unit, count in units.items() if count > 1}
+        keys = Counter(condition_of(line).rhyme for line in lines if config.conditioned)
+        rhymes = [key for key, count in keys.items() if count >= config.min_count]
         return cls(config.scale, sorted(symbols), sorted(rhymes))
 
     @functools.cached_property

@@ -1,0 +1,16 @@
+"""Loaded before Django's settings, so that tests never touch a real database or data folder."""
+
+import atexit
+import os
+import tempfile
+
+from hypothesis import settings
+
+_data_folder = tempfile.TemporaryDirectory(prefix="barsorbots-tests-")
+atexit.register(_data_folder.cleanup)
+os.environ["BARSORBOTS_DATA"] = _data_folder.name
+for _name in ("DATABASE_URL", "REDIS_URL", "BARSORBOTS_HOSTS"):
+    os.environ.pop(_name, None)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")

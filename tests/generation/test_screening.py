@@ -1,0 +1,54 @@
+from itertools import cycle
+
+import pytest
+
+from generation import snippets
+from generation.corpus import Passage
+from generation.errors import GenerationError
+from generation.screening import Rejection, Screen
+from generation.slurs import has_slur
+from generation.snippets import SnippetSource
+from generation.text import UNKNOWN
+
+SCREEN = Screen([Passage(0, ["one two three four five,", "six seven eight nine ten's"])])
+FRESH = ["a fresh line", "and another", "and a third"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "rejection"),
+    [
+        (FRESH, None),
+        ([], Rejection.EMPTY),
+        (["", "...", ""], Rejection.EMPTY),
+        (FRESH[:2], Rejection.MALFORMED),
+        (FRESH * 2, Rejection.MALFORMED),
+        ([*FRESH, "!"], Rejection.MALFORMED),
+        ([*FRESH, f"run on{UNKNOWN}"], Rejection.MALFORMED),
+        ([*FRESH, "the gypsy's van"], Rejection.SLUR),
+        ([*FRESH, "one, two-three four five!"], Rejection.COPIED_LINE),
+        ([*FRESH, "six seven eight nine tens"], Rejection.COPIED_LINE),
+        (["so two three four", "five six seven", "eight nine no"], Rejection.COPIED_RUN),
+        (["so three four", "five six seven", "eight nine no"], None),  # seven words
+    ],
+)
+def test_rejections(lines, rejection):
+    assert SCREEN.rejection(lines) == rejection
+
+
+def test_slurs_are_whole_words():
+    assert not has_slur("a raccoon in japan, spice, a cocoon, the darkest night")
+
+
+def test_rejections_are_counted_and_replaced(network, corpus, monkeypatch):
+    written = cycle([[" A  fresh line", *FRESH], corpus.train[0].lines, ["", "", ""]])
+    monkeypatch.setattr(snippets, "sample", lambda _, requests: [next(written) for _ in requests])
+    harvest = SnippetSource(corpus).generate(network, count=3, seed=0)
+    assert [snippet.lines[0] for snippet in harvest.snippets] == ["a fresh line"] * 3
+    assert harvest.describe_rejections() == "2 empty, 2 copied line"
+    assert all(bool(s.template) == network.config.conditioned for s in harvest.snippets)
+
+
+def test_a_generator_that_only_copies_gives_an_error(network, corpus, monkeypatch):
+    monkeypatch.setattr(snippets, "sample", lambda _, asked: [corpus.train[0].lines] * len(asked))
+    with pytest.raises(GenerationError, match="copied line"):
+        SnippetSource(corpus).generate(network, count=2, seed=0)
