@@ -19,7 +19,8 @@ PAPER_FORMULA = "correct ~ scale * conditioning + (1 | participant)"
 OTHER_FORMULA = "correct ~ 0 + generator + (1 | participant)"
 CHAINS = 4
 # (draws per chain, target acceptance). A run that has not converged is repeated with the next.
-ATTEMPTS = ((1000, 0.9), (3000, 0.99))
+# Small samples are the ones that need the careful steps.
+ATTEMPTS = ((2000, 0.8), (3000, 0.97), (3000, 0.999))
 LARGEST_R_HAT, SMALLEST_EFFECTIVE_SIZE = 1.01, 400
 
 _SPREAD = "1|participant_sigma"
@@ -66,13 +67,21 @@ def _predictors(generators: pd.Series, sample: Sample) -> dict[str, pd.Categoric
     }
 
 
+def _formula(sample: Sample) -> str:
+    return PAPER_FORMULA if _is_paper_design(sample) else OTHER_FORMULA
+
+
 def build_model(sample: Sample) -> bmb.Model:
-    rounds = sample.rounds
+    # One binomial row for each participant and generator has the same likelihood as its single
+    # guesses, so the cost grows with the participants and not with how much they play.
+    groups = sample.rounds.groupby(["participant", "generator"])["correct"]
+    cells = groups.agg(right="sum", shown="size").reset_index()
     data = pd.DataFrame(
         {
-            "correct": rounds["correct"].to_numpy(int),
-            "participant": pd.factorize(rounds["participant"], sort=True)[0],
-            **_predictors(rounds["generator"], sample),
+            "right": cells["right"],
+            "shown": cells["shown"],
+            "participant": pd.factorize(cells["participant"])[0],
+            **_predictors(cells["generator"], sample),
         }
     )
     priors = {
@@ -81,8 +90,8 @@ def build_model(sample: Sample) -> bmb.Model:
     }
     if _is_paper_design(sample):
         priors["Intercept"] = bmb.Prior("Normal", mu=0, sigma=5)
-    formula = PAPER_FORMULA if _is_paper_design(sample) else OTHER_FORMULA
-    return bmb.Model(formula, data, family="bernoulli", priors=priors, auto_scale=False)
+    formula = _formula(sample).replace("correct", "p(right, shown)")
+    return bmb.Model(formula, data, family="binomial", priors=priors, auto_scale=False)
 
 
 def _diagnose(trace: az.InferenceData) -> Diagnostics:
@@ -113,6 +122,7 @@ def fit(sample: Sample, *, seed: int = 0) -> Posterior:
     for draws, acceptance in ATTEMPTS:
         trace = model.fit(
             draws=draws,
+            tune=draws // 4,
             chains=CHAINS,
             target_accept=acceptance,
             random_seed=seed,
@@ -123,7 +133,7 @@ def fit(sample: Sample, *, seed: int = 0) -> Posterior:
         if diagnostics.converged:
             accuracy = _typical_accuracy(model, trace, sample)
             spread = trace.posterior[_SPREAD].to_numpy().ravel()
-            return Posterior(model.formula.main, seed, accuracy, spread, diagnostics)
+            return Posterior(_formula(sample), seed, accuracy, spread, diagnostics)
     raise AnalysisError(
         f"The fit did not converge, so there are no estimates: {diagnostics.divergences} "
         f"divergences, R-hat up to {diagnostics.r_hat:.3f}, effective sample size down to "

@@ -15,7 +15,7 @@ PAPER_DESIGN = {
 }
 FEWEST_GUESSES_PER_GENERATOR = 5
 FEWEST_PARTICIPANTS = 2
-MOST_GENERATORS = 100
+MOST_GENERATORS, MOST_PARTICIPANTS = 100, 10_000  # the fit's memory grows with the second squared
 _PAPER_FEWEST_ANSWERS, _PAPER_LAST_ROUND = 10, 11
 
 
@@ -54,13 +54,14 @@ def _exclusions(guesses: pd.DataFrame, as_in_paper: bool) -> dict[str, pd.Series
     return reasons
 
 
-def _check_enough(sample: Sample) -> None:
-    if len(sample.generators) > MOST_GENERATORS:
-        raise AnalysisError(
-            f"The limit is {MOST_GENERATORS} generators, not {len(sample.generators)}."
-        )
+def _check_size(sample: Sample) -> None:
     counts = sample.rounds["generator"].value_counts()
     participants = sample.rounds["participant"].nunique()
+    if len(counts) > MOST_GENERATORS or participants > MOST_PARTICIPANTS:
+        raise AnalysisError(
+            f"The fit takes up to {MOST_GENERATORS} generators and {MOST_PARTICIPANTS:,} "
+            f"participants. This table has {len(counts):,} and {participants:,}."
+        )
     needs = []
     if participants < FEWEST_PARTICIPANTS:
         needs.append(f"answers from {FEWEST_PARTICIPANTS} participants (it has {participants})")
@@ -91,5 +92,5 @@ def choose_sample(guesses: pd.DataFrame, *, as_in_paper: bool = False) -> Sample
     present = set(rounds["generator"])
     generators = [name for name in PAPER_DESIGN if name in present]
     sample = Sample(rounds, generators + sorted(present.difference(generators)), left_out)
-    _check_enough(sample)
+    _check_size(sample)
     return sample

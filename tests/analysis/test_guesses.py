@@ -108,6 +108,11 @@ def test_too_little_data_says_what_is_missing():
     assert "(syllable has 2, character-conditioned has 0, " in str(refusal.value)
 
 
+def test_too_much_data_is_refused_before_fitting():
+    with pytest.raises(AnalysisError, match="This table has 1 and 10,001"):
+        choose_sample(simulated_guesses({"a": 0.5}, participants=10_001, each=1))
+
+
 def test_the_paper_preset_takes_the_papers_sample():
     guesses = read_guesses(outside_data("paper-guesses.csv"))
     sample = choose_sample(guesses, as_in_paper=True)

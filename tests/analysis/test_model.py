@@ -50,7 +50,7 @@ def test_known_accuracies_of_other_generators_are_recovered(tmp_path):
 
 
 def test_a_fit_that_has_not_converged_gives_no_estimates(monkeypatch):
-    monkeypatch.setattr(model, "ATTEMPTS", ((10, 0.8),))
+    monkeypatch.setattr(model, "ATTEMPTS", ((20, 0.8),))
     sample = choose_sample(simulated_guesses({"a": 0.5, "b": 0.7}, participants=5, each=3))
     with pytest.raises(AnalysisError, match="did not converge"):
         model.fit(sample)
