@@ -14,6 +14,7 @@ from analysis.sample import PAPER_DESIGN, SCALES, Sample
 with warnings.catch_warnings(action="ignore", category=FutureWarning):  # ArviZ announces version 1
     import arviz as az
     import bambi as bmb
+    import pytensor
 
 PAPER_FORMULA = "correct ~ scale * conditioning + (1 | participant)"
 OTHER_FORMULA = "correct ~ 0 + generator + (1 | participant)"
@@ -114,6 +115,8 @@ def _typical_accuracy(
     return dict(zip(sample.generators, draws.T, strict=True))
 
 
+# nutpie compiles the model with numba, so no C++ compiler is needed, or waited for.
+@pytensor.config.change_flags(cxx="")
 def fit(sample: Sample, *, seed: int = 0) -> Posterior:
     """Sample the posterior with NUTS. Raises rather than return estimates that are unreliable."""
     for library in ("bambi", "pymc"):

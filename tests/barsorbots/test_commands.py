@@ -65,6 +65,7 @@ def test_a_port_in_use_is_explained():
     assert (result.returncode, "Try another --port" in result.stderr) == (1, True)
 
 
-def test_a_mistaken_database_url_is_explained():
-    result = manage("serve", environment={"DATABASE_URL": "game.db"}, check=False)
-    assert (result.returncode, "DATABASE_URL must" in result.stderr) == (1, True)
+@pytest.mark.parametrize("variable", ["DATABASE_URL", "REDIS_URL"])
+def test_a_mistaken_url_is_explained(variable):
+    result = manage("serve", environment={variable: "game.db"}, check=False)
+    assert (result.returncode, f"{variable} must" in result.stderr) == (1, True)

@@ -45,6 +45,7 @@ class Command(ReportingCommand):
         folder = (options["output"] or settings.DATA_DIR / "fits" / name).expanduser()
         folder.mkdir(parents=True, exist_ok=True)
 
+        print(f"Fitting {len(sample.rounds):,} guesses...")
         from analysis.model import fit  # PyMC is slower still, so bad input is refused before it
         from analysis.report import as_text, summarise, write_report
 

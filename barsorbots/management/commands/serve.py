@@ -4,7 +4,6 @@ from typing import Any
 import uvicorn
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
-from django.db import connections
 
 from barsorbots.management.base import ProductCommand, between
 from barsorbots.starter_study import prepare_database
@@ -24,8 +23,9 @@ class Command(ProductCommand):
         )
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        # This thread's connection is left open on purpose. Requests close theirs, and whenever the
+        # last one closes SQLite rewrites its log into the database, which takes far longer.
         prepare_database()
-        connections.close_all()
         try:
             listener = socket.create_server((host, port), backlog=2048)
         except OSError as error:
@@ -33,6 +33,8 @@ class Command(ProductCommand):
                 f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port or --host."
             ) from error
         settings.ALLOWED_HOSTS.append(host)
+        if host == "0.0.0.0":
+            self.stderr.write("Visitors must use a name or address listed in BARSORBOTS_HOSTS.")
         config = uvicorn.Config(
             "barsorbots.asgi:application",
             lifespan="off",

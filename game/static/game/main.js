@@ -7,7 +7,8 @@ import { byId, settings } from "./dom.js";
 import { show, showEnd, showQuestion, showReveal, showSuddenDeath } from "./screens.js";
 import { enableSharing } from "./share.js";
 
-const GUESS_KEYS = { arrowleft: "real", r: "real", arrowright: "generated", g: "generated" };
+const ARROW_KEYS = { arrowleft: "real", arrowright: "generated" };
+const LETTER_KEYS = { r: "real", g: "generated" };
 const RETRY_MS = 2000;
 
 const connection = new Connection(settings.study, showLeaderboard);
@@ -78,12 +79,15 @@ document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   const goesOn = key === "enter" || key === " ";
   if (goesOn && event.repeat) return event.preventDefault(); // a held key must not skip screens
-  if (state.round && Object.hasOwn(GUESS_KEYS, key)) {
+  // Letters work only while the round has the focus, so that speech input cannot guess by accident.
+  const choice = ARROW_KEYS[key] ?? (event.target.closest("#play") && LETTER_KEYS[key]);
+  const onward = [byId("next"), byId("bring-it")].find((button) => button.offsetParent);
+  if (state.round && choice) {
     event.preventDefault();
-    if (!event.repeat) guess(GUESS_KEYS[key]);
-  } else if (goesOn && state.game && !event.target.closest("button")) {
+    if (!event.repeat) guess(choice);
+  } else if (goesOn && onward && !event.target.closest("button")) {
     event.preventDefault();
-    document.querySelector(".screen:not([hidden]) .primary:not([hidden])")?.click();
+    onward.click();
   }
 });
 
