@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -39,8 +39,9 @@ class PlayerConsumer(AsyncWebsocketConsumer):
 
     async def _push_leaderboard(self, study: Study) -> None:
         async with aclosing(live.watch(study)) as messages:
-            async for message in messages:
-                await self.send(message)
+            with suppress(OSError):  # the player has just left
+                async for message in messages:
+                    await self.send(message)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         status, reply = await database_sync_to_async(actions.perform)(

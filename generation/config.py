@@ -8,8 +8,9 @@ SCALES = ("character", "syllable", "hierarchical")
 _CONDITIONED = "-conditioned"
 GENERATORS = tuple(scale + suffix for scale in SCALES for suffix in ("", _CONDITIONED))
 
-# The original game drew each snippet's temperature from about this normal distribution.
-TEMPERATURE, TEMPERATURE_SPREAD = 0.8, 0.075
+# Each snippet draws its temperature from this normal distribution. The original game's mean was
+# about 0.8, at which networks as small as the quick ones make up too many words.
+TEMPERATURE, TEMPERATURE_SPREAD = 0.65, 0.075
 
 
 @dataclass(frozen=True)
