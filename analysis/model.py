@@ -31,7 +31,7 @@ _SPREAD = "1|participant_sigma"
 class Diagnostics:
     draws: int
     divergences: int
-    r_hat: float  # the largest of any parameter
+    r_hat: float  # the largest among the effects and the participant spread
     effective_size: int  # the smallest, bulk or tail
 
     @property
@@ -132,6 +132,8 @@ def fit(sample: Sample, *, seed: int = 0) -> Posterior:
             inference_method="nutpie",
             progressbar=False,
         )
+        # No estimate uses the individual intercepts, and checking thousands of them is slow.
+        trace.posterior = trace.posterior.drop_dims("participant__factor_dim")
         diagnostics = _diagnose(trace)
         if diagnostics.converged:
             accuracy = _typical_accuracy(model, trace, sample)
