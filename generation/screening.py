@@ -1,5 +1,6 @@
 """Decide whether a snippet may be played. Real and generated snippets face the same checks."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
@@ -8,6 +9,8 @@ from generation.slurs import has_slur
 from generation.text import UNKNOWN, bare_words
 
 COPIED_RUN_WORDS = 8
+# Marks that no writer doubles up. "..." and "?!" are fine.
+_BROKEN = re.compile(rf"{UNKNOWN}|[,;:][,.;:!?]|[!?][,;:]")
 
 
 class Rejection(StrEnum):
@@ -40,7 +43,7 @@ class Screen:
         lines = [bare_words(line) for line in snippet]
         if not any(lines):
             return Rejection.EMPTY
-        if len(lines) not in SNIPPET_LINES or not all(lines) or UNKNOWN in "".join(snippet):
+        if len(lines) not in SNIPPET_LINES or not all(lines) or any(map(_BROKEN.search, snippet)):
             return Rejection.MALFORMED
         if any(map(has_slur, snippet)):
             return Rejection.SLUR

@@ -24,6 +24,8 @@ FRESH = ["a fresh line", "and another", "and a third"]
         (FRESH * 2, Rejection.MALFORMED),
         ([*FRESH, "!"], Rejection.MALFORMED),
         ([*FRESH, f"run on{UNKNOWN}"], Rejection.MALFORMED),
+        ([*FRESH, "green and fair,;"], Rejection.MALFORMED),
+        ([*FRESH, "wait... what?!"], None),
         ([*FRESH, "the gypsy's van"], Rejection.SLUR),
         ([*FRESH, "one, two-three four five!"], Rejection.COPIED_LINE),
         ([*FRESH, "six seven eight nine tens"], Rejection.COPIED_LINE),
