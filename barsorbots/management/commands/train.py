@@ -10,7 +10,7 @@ from generation.workspace import STARTER
 
 
 class Command(ReportingCommand):
-    help = "Train generators on a corpus. After an interruption, the same command resumes."
+    help = "Train generators on a corpus. An interrupted one resumes; a finished one starts over."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--corpus", default=STARTER, help="default: starter")
