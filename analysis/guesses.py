@@ -61,8 +61,9 @@ def _whole_number(column: pd.Series) -> pd.Series:
 
 
 def _identifier(column: pd.Series) -> pd.Series:
-    _refuse(_tidy(column).isin(_BLANKS), column, "every row needs one")
-    rounded = _tidy(column).str.fullmatch(r"\d([.,]\d+)?e\+\d+")
+    tidy = _tidy(column)
+    _refuse(tidy.isin(_BLANKS), column, "every row needs one")
+    rounded = tidy.str.fullmatch(r"\d([.,]\d+)?e\+\d+")
     _refuse(rounded, column, "that looks like a long id that a spreadsheet has rounded")
     # Ids that differ only in case may be one person or two, and either guess would bias the fit.
     names = column.str.strip()

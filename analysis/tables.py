@@ -77,8 +77,8 @@ def _read_delimited(path: Path, layouts: Layouts) -> pd.DataFrame:
     top = list(islice(file, _ROWS_ABOVE_HEADER))
     above, delimiter = _find_header(top, layouts)
     file.seek(sum(map(len, top[:above])))
-    # Strict, or one stray quotation mark would swallow the rows after it.
     padded = f"{delimiter} " in top[above]
+    # Strict, or one stray quotation mark would swallow the rows after it.
     reader = csv.reader(file, delimiter=delimiter, skipinitialspace=padded, strict=True)
     number, rows = above, {}
     try:

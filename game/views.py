@@ -2,8 +2,8 @@
 
 from http import HTTPStatus
 
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
@@ -18,9 +18,7 @@ DEFAULT_STUDY = "starter"
 @never_cache
 @ensure_csrf_cookie
 def play(request: HttpRequest, slug: str = DEFAULT_STUDY) -> HttpResponse:
-    study = Study.objects.filter(slug=slug).first()
-    if study is None:
-        raise Http404
+    study = get_object_or_404(Study, slug=slug)
     token = players.token_in(request.COOKIES) or players.new_token()
     key = players.key_for(token)
     unfinished = Game.objects.filter(study=study, player__key=key, ended_at=None).first()

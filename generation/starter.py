@@ -44,8 +44,8 @@ def _plain_lines(source: Sequence[str]) -> dict[int, str]:
     candidates = {
         number: line
         for number, raw in enumerate(source)
-        if raw.lstrip("\"'\u201c\u2018_( ")[:1].isupper()
-        and not raw.isupper()  # not prose or title
+        if raw.lstrip("\"'\u201c\u2018_( ")[:1].isupper()  # not prose
+        and not raw.isupper()  # not a title
         if _PLAIN_LINE.fullmatch(line := tidy(raw)) and not _ARCHAIC.search(line)
     }
     counts = Counter(word for line in candidates.values() for word in WORD.findall(line))
