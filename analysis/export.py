@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from analysis.errors import AnalysisError
+from commons.writing import replacing
 
 VERSION = 1
 COLUMNS = {  # with their Arrow types
@@ -89,11 +89,6 @@ def write_export(rows: Iterable[Row], path: Path) -> int:
         {name: row[name] if name != "export_version" else VERSION for name in COLUMNS}
         for row, _ in zip(rows, counter, strict=False)
     )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{uuid4().hex}")
-    try:
+    with replacing(path) as partial:
         write(stamped, partial)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
     return next(counter)

@@ -19,6 +19,7 @@ import pandas as pd
 from analysis import export
 from analysis.errors import AnalysisError
 from analysis.tables import from_records, read_table
+from commons.reading import UnreadableError
 
 _OUR_COLUMNS = ("participant", "generator", "correct")
 _PAPER_COLUMNS = (
@@ -134,7 +135,7 @@ def read_guesses(path: Path) -> pd.DataFrame:
     try:
         table = read_table(path, [_OUR_COLUMNS, _PAPER_COLUMNS])
         return (_from_ours if set(_OUR_COLUMNS) <= set(table) else _from_paper)(table)
-    except AnalysisError as error:
+    except (AnalysisError, UnreadableError) as error:
         raise AnalysisError(f"Cannot read {path}: {error}") from error
 
 

@@ -1,69 +1,74 @@
 """Snippets as tensors. Each row is one whole snippet, so no state has to outlive a batch."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
-from generation.conditions import Condition, condition_of
-from generation.vocabulary import LINE_END, Vocabulary
+from generation.encoding import EncodedLines
+
+Ids = NDArray[np.integer]
+Row = tuple[int, int]  # its first line among the encoded ones, and how many lines it has
 
 _BATCHES_SORTED_TOGETHER = 50
 
 
-@dataclass(frozen=True, slots=True)
-class EncodedLine:
-    units: tuple[str, ...]
-    condition: tuple[int, int]  # rhyme id, length bucket
+def on_device(ids: Ids, device: torch.device) -> Tensor:
+    """Indices are worked out here and sent without waiting, so a GPU never stands idle for them."""
+    return torch.from_numpy(ids.astype(np.int64)).to(device, non_blocking=True)
 
 
-Row = Sequence[EncodedLine]
-
-
-def encode_condition(condition: Condition, vocabulary: Vocabulary) -> tuple[int, int]:
-    return vocabulary.rhyme_id(condition.rhyme), condition.bucket
-
-
-def encode_line(line: str, vocabulary: Vocabulary) -> EncodedLine:
-    units = tuple(map(sys.intern, vocabulary.units(line)))
-    return EncodedLine(units, encode_condition(condition_of(line), vocabulary))
+def _ranges(starts: Ids, sizes: Ids) -> Ids:
+    """The ranges that begin at `starts`, one after another."""
+    return np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
 
 
 @dataclass(frozen=True)
 class Batch:
     """The rows' steps, one after another, and where each belongs in the padded grid."""
 
-    inputs: list[str]  # [steps]
-    targets: list[str]  # [steps]
-    conditions: Tensor  # [steps, 2], of the line that the target is in
-    mask: Tensor  # [rows, longest], true at the steps
+    lines: EncodedLines
+    shape: tuple[int, int]  # rows, and the steps of the longest
+    places: Ids  # [steps], in the flattened grid
+    inputs: Ids  # [steps]
+    targets: Ids  # [steps]
+    conditions: Ids  # [steps], of the line that the target is in
+    written: Ids  # [steps], the syllables of that line before the target
 
     @classmethod
-    def of(cls, rows: Sequence[Row], device: torch.device) -> "Batch":
-        sequences = [[unit for line in row for unit in line.units] for row in rows]
-        lines = [line for row in rows for line in row]
-        lengths = torch.tensor([len(sequence) for sequence in sequences])
-        conditions = torch.tensor([line.condition for line in lines]).repeat_interleave(
-            torch.tensor([len(line.units) for line in lines]), dim=0
-        )
+    def of(cls, lines: EncodedLines, rows: Sequence[Row]) -> "Batch":
+        first, count = np.array(rows).T
+        sizes = lines.starts[first + count] - lines.starts[first]
+        targets = lines.units[_ranges(lines.starts[first], sizes)]
+        inputs = np.roll(targets, 1)
+        inputs[sizes.cumsum() - sizes] = lines.line_end
+        numbers = _ranges(first, count)
+        line_sizes = lines.starts[numbers + 1] - lines.starts[numbers]
+        spoken = lines.spoken[targets].cumsum() - lines.spoken[targets]
+        longest = int(sizes.max())
         return cls(
-            inputs=[unit for sequence in sequences for unit in (LINE_END, *sequence[:-1])],
-            targets=[unit for sequence in sequences for unit in sequence],
-            conditions=conditions.to(device),
-            mask=(torch.arange(int(lengths.max())) < lengths[:, None]).to(device),
+            lines=lines,
+            shape=(len(rows), longest),
+            places=_ranges(np.arange(len(rows)) * longest, sizes),
+            inputs=inputs,
+            targets=targets,
+            conditions=np.repeat(lines.conditions[numbers], line_sizes),
+            written=spoken - np.repeat(spoken[line_sizes.cumsum() - line_sizes], line_sizes),
         )
 
 
-def group_rows(rows: Sequence[Row], batch_size: int, rng: Random) -> list[list[Row]]:
+def group_rows(lines: EncodedLines, rows: Sequence[Row], size: int, rng: Random) -> list[list[Row]]:
     """Shuffle rows into batches of similar length, which wastes little on padding."""
     shuffled = rng.sample(rows, len(rows))
     batches: list[list[Row]] = []
-    pool_size = batch_size * _BATCHES_SORTED_TOGETHER
+    pool_size = size * _BATCHES_SORTED_TOGETHER
     for start in range(0, len(shuffled), pool_size):
         pool = shuffled[start : start + pool_size]
-        pool.sort(key=lambda row: sum(len(line.units) for line in row))
-        batches += [pool[first : first + batch_size] for first in range(0, len(pool), batch_size)]
+        first, count = np.array(pool).T
+        order = (lines.starts[first + count] - lines.starts[first]).argsort(kind="stable").tolist()
+        batches += [[pool[i] for i in order[at : at + size]] for at in range(0, len(pool), size)]
     return rng.sample(batches, len(batches))

@@ -10,45 +10,57 @@ import safetensors.torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
+from commons.writing import write_whole
+from generation.arithmetic import quantise
 from generation.config import Config
 from generation.errors import GenerationError
-from generation.files import write_whole
 from generation.networks import Network, build_network
 from generation.vocabulary import Vocabulary
 
-FORMAT = "barsorbots-checkpoint/1"
+FORMAT = "barsorbots-checkpoint/2"
+_READABLE = ("barsorbots-checkpoint/1", FORMAT)  # 2 added eight-bit weights, and config fields
+_SCALE = ".scale"
 
 
 def write_tensors(path: Path, tensors: Mapping[str, Tensor], header: Mapping[str, Any]) -> None:
     on_cpu = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
     # One metadata key, because safetensors writes several in no fixed order.
-    metadata = {"barsorbots": json.dumps({"format": FORMAT, **header})}
+    metadata = {"barsorbots": json.dumps({**header, "format": FORMAT})}
     write_whole(path, safetensors.torch.save(on_cpu, metadata))
 
 
-def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
+def read_header(path: Path) -> dict[str, Any]:
     try:
         with safe_open(path, "pt") as file:
-            header = json.loads((file.metadata() or {})["barsorbots"])
-            if header["format"] != FORMAT:
-                raise ValueError(f"its format is {header['format']}, not {FORMAT}")
-            return {name: file.get_tensor(name) for name in file.keys()}, header  # noqa: SIM118
+            header: dict[str, Any] = json.loads((file.metadata() or {})["barsorbots"])
+        if header["format"] not in _READABLE:
+            raise ValueError(f"its format is {header['format']}, not {FORMAT}")
     except (SafetensorError, OSError, ValueError, KeyError) as error:
         raise GenerationError(f"{path} cannot be read as a checkpoint: {error}") from error
+    return header
+
+
+def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    header = read_header(path)
+    return safetensors.torch.load(path.read_bytes()), header
 
 
 def save_network(path: Path, network: Network, training: Mapping[str, Any]) -> None:
-    """Store the weights in half precision, with a record of how training went."""
-    header = {
-        "config": asdict(network.config),
-        "vocabulary": asdict(network.vocabulary),
-        "training": training,
-    }
-    write_tensors(path, {name: w.half() for name, w in network.state_dict().items()}, header)
+    """Store the weights in half precision or in bytes, with a record of how training went."""
+    tensors = {}
+    for name, weight in network.state_dict().items():
+        if network.config.eight_bit and weight.dim() == 2:
+            tensors[name], tensors[name + _SCALE] = quantise(weight)
+        else:
+            tensors[name] = weight.half()
+    header = {"config": asdict(network.config), "vocabulary": asdict(network.vocabulary)}
+    write_tensors(path, tensors, {**header, "training": training})
 
 
 def load_network(path: Path) -> Network:
     weights, header = read_tensors(path)
+    for name in [name for name in weights if name + _SCALE in weights]:
+        weights[name] = weights[name] * weights.pop(name + _SCALE)[:, None]
     network = build_network(Config(**header["config"]), Vocabulary(**header["vocabulary"]))
     network.load_state_dict(weights)
     return network.eval()

@@ -1,4 +1,4 @@
-"""The six generators, and the sizes and schedules that they are trained with."""
+"""The seven generators, and the sizes and schedules that they are trained with."""
 
 from dataclasses import dataclass, replace
 
@@ -6,11 +6,14 @@ from generation.errors import GenerationError
 
 SCALES = ("character", "syllable", "hierarchical")
 _CONDITIONED = "-conditioned"
-GENERATORS = tuple(scale + suffix for scale in SCALES for suffix in ("", _CONDITIONED))
+PAPER_GENERATORS = tuple(scale + suffix for scale in SCALES for suffix in ("", _CONDITIONED))
+RHYME_FIRST = "rhyme-first"
+GENERATORS = (*PAPER_GENERATORS, RHYME_FIRST)
 
 # Each snippet draws its temperature from this normal distribution. The original game's mean was
-# about 0.8, at which networks as small as the quick ones make up too many words.
+# about 0.8, at which networks as small as the shipped ones make up too many words.
 TEMPERATURE, TEMPERATURE_SPREAD = 0.65, 0.075
+PRECISIONS = ("int8", "bfloat16", "float16", "float32")  # of the sampler's arithmetic
 
 
 @dataclass(frozen=True)
@@ -25,58 +28,88 @@ class Config:
     encoder_size: int = 50  # each direction of the hierarchical model's character encoder
     decoder_size: int = 640  # its character decoder
     tied: bool = False  # score symbols with their input embeddings, which saves most of the weights
-    min_count: int = 2  # rhyme keys seen less often share one embedding
+    min_count: int = 1  # rhyme keys seen less often share one embedding
     dropout: float = 0.2
     weight_decay: float = 1e-5
     learning_rate: float = 1e-3
     anneal: bool = False  # warm up, then bring the learning rate to zero at the last epoch
-    batch_size: int = 64  # in snippets
+    batch_size: int = 256  # in snippets
     epochs: int = 50
+    budget: int = 0  # the most snippets to train on over all epochs, if not 0
     patience: int = 2  # epochs without a better validation loss before training stops
     seed: int = 0
+    eight_bit: bool = False  # store the weights in a byte each instead of two
+
+    # What rhyme-first adds to the paper's hierarchical model.
+    guided_decoder: bool = False  # the character decoder sees the conditions too
+    countdown: bool = False  # the syllables still to write, in place of a length bucket
+    backward: bool = False  # write each line's syllables from the last to the first
+    spelled_rhyme: bool = False  # the sounds that the next syllables must have, beside the key
+    practice: float = 0.0  # extra rows for each snippet, which drill all rhyme keys equally
 
     @property
     def generator(self) -> str:
-        return self.scale + _CONDITIONED * self.conditioned
+        return RHYME_FIRST if self.backward else self.scale + _CONDITIONED * self.conditioned
 
 
-_QUICK = Config(condition_size=32, min_count=20, anneal=True, batch_size=32, patience=3)
+def _by_generator(scales: dict[str, Config], practice: float = 0.0) -> dict[str, Config]:
+    configs = {}
+    for scale in SCALES:
+        configs[scale] = plain = replace(scales[scale], scale=scale)
+        configs[scale + _CONDITIONED] = replace(plain, conditioned=True, practice=practice)
+    configs[RHYME_FIRST] = replace(
+        scales.get(RHYME_FIRST, scales["hierarchical"]),
+        scale="hierarchical",
+        conditioned=True,
+        guided_decoder=True,
+        countdown=True,
+        backward=True,
+        spelled_rhyme=True,
+        practice=0.5,
+    )
+    return configs
+
+
+_SMALL = Config(embedding_size=32, condition_size=32, anneal=True, patience=4)
+_QUICK = replace(_SMALL, batch_size=32, epochs=30, budget=200_000, dropout=0.05, learning_rate=4e-3)
+_QUICK_HIERARCHICAL = replace(_QUICK, encoder_size=80, hidden_size=352, decoder_size=224)
+_STARTER = replace(_SMALL, epochs=20, patience=20, dropout=0.15, learning_rate=4e-3, eight_bit=True)
+_STARTER_HIERARCHICAL = replace(_STARTER, encoder_size=96, hidden_size=448, decoder_size=320)
+
 PRESETS = {
-    # Sized so that two cores train all six on the starter verse, and so that the weights can ship.
-    "quick": {
-        "character": replace(
-            _QUICK, embedding_size=32, hidden_size=320, dropout=0.0, learning_rate=4e-3, epochs=7
-        ),
-        "syllable": replace(
-            _QUICK,
-            embedding_size=128,
-            hidden_size=288,
-            tied=True,
-            dropout=0.1,
-            learning_rate=3e-3,
-            epochs=9,
-        ),
-        "hierarchical": replace(
-            _QUICK,
-            embedding_size=32,
-            encoder_size=80,
-            hidden_size=352,
-            decoder_size=224,
-            dropout=0.05,
-            learning_rate=5e-3,
-            batch_size=48,
-            epochs=6,
-        ),
-    },
-    "paper": dict.fromkeys(SCALES, Config()),
+    # A fixed amount of work, whatever the size of the corpus.
+    "quick": _by_generator(
+        {
+            "character": replace(_QUICK, hidden_size=320),
+            "syllable": replace(
+                _QUICK, embedding_size=128, hidden_size=288, tied=True, learning_rate=3e-3
+            ),
+            "hierarchical": _QUICK_HIERARCHICAL,
+            RHYME_FIRST: replace(_QUICK_HIERARCHICAL, condition_size=64),
+        }
+    ),
+    "paper": _by_generator(dict.fromkeys(SCALES, Config())),
+    # The shipped weights: as large as their share of the repository allows.
+    "starter": _by_generator(
+        {
+            "character": replace(_STARTER, hidden_size=448),
+            "syllable": replace(
+                _STARTER, embedding_size=144, hidden_size=352, tied=True, dropout=0.2
+            ),
+            "hierarchical": _STARTER_HIERARCHICAL,
+            RHYME_FIRST: replace(
+                _STARTER_HIERARCHICAL, condition_size=64, hidden_size=512, decoder_size=384
+            ),
+        },
+        practice=0.3,
+    ),
 }
 
 
 def config_for(generator: str, preset: str) -> Config:
     if generator not in GENERATORS:
         raise GenerationError(f"No generator {generator!r}. Choose from: {', '.join(GENERATORS)}.")
-    scale = generator.removesuffix(_CONDITIONED)
-    return replace(PRESETS[preset][scale], scale=scale, conditioned=scale != generator)
+    return PRESETS[preset][generator]
 
 
 _HOW_IT_WRITES = {
@@ -89,5 +122,10 @@ _HOW_IT_WRITES = {
 def describe(generator: str) -> str:
     """One sentence for players."""
     config = config_for(generator, "quick")
+    how = (
+        "It picks the rhyme, then writes the line backwards"
+        if config.backward
+        else _HOW_IT_WRITES[config.scale]
+    )
     guide = "following the rhymes and line lengths of a real verse"
-    return f"{_HOW_IT_WRITES[config.scale]}, {guide if config.conditioned else 'freestyle'}."
+    return f"{how}, {guide if config.conditioned else 'freestyle'}."

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from commons.writing import write_whole
 from generation.corpus import Corpus, Passage
 from generation.errors import GenerationError
-from generation.files import write_whole
 from generation.starter import tidy
 
 FORMAT = "barsorbots-fixtures/1"

@@ -1,24 +1,17 @@
-"""The paper's three networks. They differ only in how a unit is read, scored and drawn."""
+"""The paper's three networks, as they are trained and scored. `writers` runs them to sample."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy, dropout, linear, pad
+from torch.nn.functional import cross_entropy, dropout, embedding_bag, linear, pad
 
-from generation.batches import Batch
-from generation.conditions import LENGTH_BUCKETS
+from generation.batches import Batch, Ids, on_device
 from generation.config import Config
-from generation.text import UNKNOWN
+from generation.cues import Cues
+from generation.encoding import EncodedLines
 from generation.vocabulary import Vocabulary
-
-State = list[tuple[Tensor, Tensor]]  # (hidden, cell) for each layer, each [1, rows, hidden]
-# Picks a symbol for some rows: (logits [n, symbols], their row numbers [n]) -> symbol ids [n].
-Choose = Callable[[Tensor, Tensor], Tensor]
-
-_LONGEST_SYLLABLE = 16
 
 
 class Network(nn.Module, ABC):
@@ -26,11 +19,13 @@ class Network(nn.Module, ABC):
 
     def __init__(self, config: Config, vocabulary: Vocabulary, unit_size: int, layers: int) -> None:
         super().__init__()
-        self.config, self.vocabulary = config, vocabulary
-        counts = (len(vocabulary.rhymes) + 1, len(LENGTH_BUCKETS)) if config.conditioned else ()
-        self.conditions = nn.ModuleList(nn.Embedding(n, config.condition_size) for n in counts)
-        inputs = [unit_size + len(counts) * config.condition_size]
-        inputs += [config.hidden_size] * (layers - 1)
+        self.config, self.vocabulary, self.cues = config, vocabulary, Cues(config, vocabulary)
+        tables = [nn.Embedding(rows, config.condition_size) for rows in self.cues.table_sizes]
+        if config.spelled_rhyme:
+            nn.init.normal_(tables[0].weight, std=0.3)  # many rows are summed
+        self.conditions = nn.ModuleList(tables)
+        self.guide_size = len(tables) * config.condition_size
+        inputs = [unit_size + self.guide_size] + [config.hidden_size] * (layers - 1)
         self.layers = nn.ModuleList(
             nn.LSTM(size, config.hidden_size, batch_first=True) for size in inputs
         )
@@ -40,42 +35,47 @@ class Network(nn.Module, ABC):
         return next(self.parameters()).device
 
     @abstractmethod
-    def embed(self, units: Sequence[str]) -> Tensor:
+    def embed(self, units: Ids, lines: EncodedLines) -> Tensor:
         """[n] -> [n, unit_size]"""
 
     @abstractmethod
-    def surprisal(self, features: Tensor, units: Sequence[str]) -> Tensor:
-        """The nats that each next unit costs: [n, hidden], [n] -> [n]"""
+    def surprisal(self, features: Tensor, guide: list[Tensor], batch: Batch) -> Tensor:
+        """The nats that each target costs: [steps, hidden] -> [steps]"""
 
-    @abstractmethod
-    def draw(self, features: Tensor, choose: Choose) -> list[str]:
-        """Pick each row's next unit: [rows, hidden] -> [rows]"""
+    def _guide(self, batch: Batch) -> list[Tensor]:
+        """The rhyme and length embeddings of each step, if this network has them."""
+        if not self.config.conditioned:
+            return []
+        used, repeats = np.unique(batch.conditions, return_inverse=True)
+        records = on_device(batch.lines.records[used], self.device)[on_device(repeats, self.device)]
+        ids = self.cues.at(records, on_device(batch.written, self.device))
+        rhymes, lengths = self.conditions.parameters()
+        return [
+            embedding_bag(ids[:, :-1].contiguous(), rhymes, mode="sum"),
+            lengths.index_select(0, ids[:, -1]),
+        ]
 
-    def read(self, units: Sequence[str], conditions: Tensor) -> Tensor:
-        """[n], [n, 2] -> [n, input]"""
-        embedded = dropout(self.embed(units), self.config.dropout, self.training).float()
-        tables = enumerate(self.conditions)
-        return torch.cat([embedded, *(table(conditions[:, i]) for i, table in tables)], dim=-1)
-
-    def recur(self, inputs: Tensor, state: State | None = None) -> tuple[Tensor, State]:
-        """[rows, time, input] -> [rows, time, hidden], and the state after the last step."""
-        after: State = []
-        for depth, layer in enumerate(self.layers):
-            inputs, layer_state = layer(inputs, state[depth] if state else None)
-            after.append(layer_state)
+    def _recur(self, inputs: Tensor) -> Tensor:
+        """[rows, time, input] -> [rows, time, hidden]"""
+        for layer in self.layers:
+            inputs, _ = layer(inputs)
             if self.training and self.config.dropout:
                 # Variational dropout: a row keeps one mask for all its steps.
                 inputs = inputs * dropout(torch.ones_like(inputs[:, :1]), self.config.dropout)
-        return inputs, after
+        return inputs
 
     def forward(self, batch: Batch) -> Tensor:
         """The nats that each row costs: [rows]"""
-        steps = self.read(batch.inputs, batch.conditions)
-        places = batch.mask.flatten().nonzero()[:, 0]
-        grid = steps.new_zeros(batch.mask.numel(), steps.shape[1]).index_copy(0, places, steps)
-        features, _ = self.recur(grid.unflatten(0, batch.mask.shape))
-        nats = self.surprisal(features.flatten(0, 1).index_select(0, places), batch.targets)
-        return nats.new_zeros(len(batch.mask)).index_add(0, places // batch.mask.shape[1], nats)
+        (rows, longest), places = batch.shape, on_device(batch.places, self.device)
+        embedded = dropout(
+            self.embed(batch.inputs, batch.lines), self.config.dropout, self.training
+        )
+        guide = self._guide(batch)
+        steps = torch.cat([embedded.float(), *guide], dim=-1)
+        grid = steps.new_zeros(rows * longest, steps.shape[1]).index_copy(0, places, steps)
+        features = self._recur(grid.unflatten(0, batch.shape)).flatten(0, 1)
+        nats = self.surprisal(features.index_select(0, places), guide, batch)
+        return nats.new_zeros(rows).index_add(0, places // longest, nats)
 
 
 class FlatNetwork(Network):
@@ -90,23 +90,16 @@ class FlatNetwork(Network):
             self.bias = nn.Parameter(torch.zeros(count))
             nn.init.normal_(self.embedding.weight, std=0.2)
 
-    def _ids(self, units: Sequence[str]) -> Tensor:
-        ids = self.vocabulary.symbol_ids
-        return torch.tensor([ids[unit] for unit in units], device=self.device)
-
-    def _logits(self, features: Tensor) -> Tensor:
+    def logits(self, features: Tensor) -> Tensor:
         output = self.output(features)
         return linear(output, self.embedding.weight, self.bias) if self.config.tied else output
 
-    def embed(self, units: Sequence[str]) -> Tensor:
-        return self.embedding(self._ids(units))
+    def embed(self, units: Ids, lines: EncodedLines) -> Tensor:
+        return self.embedding(on_device(units, self.device))
 
-    def surprisal(self, features: Tensor, units: Sequence[str]) -> Tensor:
-        return cross_entropy(self._logits(features), self._ids(units), reduction="none")
-
-    def draw(self, features: Tensor, choose: Choose) -> list[str]:
-        chosen = choose(self._logits(features), torch.arange(len(features)))
-        return [self.vocabulary.symbols[symbol] for symbol in chosen.tolist()]
+    def surprisal(self, features: Tensor, guide: list[Tensor], batch: Batch) -> Tensor:
+        targets = on_device(batch.targets, self.device)
+        return cross_entropy(self.logits(features), targets, reduction="none")
 
 
 class HierarchicalNetwork(Network):
@@ -116,78 +109,54 @@ class HierarchicalNetwork(Network):
         super().__init__(config, vocabulary, 2 * config.encoder_size, layers=1)
         self.boundary = len(vocabulary.symbols)  # starts and ends a syllable in the decoder
         size = config.embedding_size
+        context_size = config.hidden_size + self.guide_size * config.guided_decoder
         self.embedding = nn.Embedding(self.boundary + 1, size)
         self.encoder = nn.LSTM(size, config.encoder_size, batch_first=True, bidirectional=True)
-        self.decoder = nn.LSTM(size + config.hidden_size, config.decoder_size, batch_first=True)
+        self.decoder = nn.LSTM(size + context_size, config.decoder_size, batch_first=True)
         self.output = nn.Linear(config.decoder_size, self.boundary + 1)
 
-    def _per_length(
-        self, units: Sequence[str], compute: Callable[[Tensor, Tensor], Tensor]
-    ) -> Tensor:
-        """Apply `compute(positions [n], characters [n, length])` to units of each length in turn.
+    def _by_length(self, units: Ids, lines: EncodedLines) -> tuple[Ids, list[Tensor]]:
+        """The order that sorts units by length, and their characters: a [n, length] for each.
 
         Unpadded groups are exact in both directions, and far quicker on a CPU than packed ones.
         """
-        groups: dict[int, list[int]] = defaultdict(list)
-        for position, unit in enumerate(units):
-            groups[len(unit)].append(position)
-        ids = self.vocabulary.symbol_ids
+        order = lines.sizes[units].argsort(kind="stable")
+        lengths, counts = np.unique(lines.sizes[units], return_counts=True)
+        groups = on_device(lines.spellings[units[order]], self.device).split(counts.tolist())
+        return order, [group[:, :n] for group, n in zip(groups, lengths.tolist(), strict=True)]
 
-        def results() -> Iterator[Tensor]:
-            for group in groups.values():
-                spellings = [[ids[character] for character in units[i]] for i in group]
-                yield compute(*(torch.tensor(x, device=self.device) for x in (group, spellings)))
+    def _encode(self, characters: Tensor) -> Tensor:
+        _, (final, _) = self.encoder(self.embedding(characters))  # [2, n, encoder]
+        return final.transpose(0, 1).flatten(1)
 
-        order = torch.tensor([i for group in groups.values() for i in group], device=self.device)
-        return torch.cat(list(results())).index_select(0, order.argsort())
+    def embed(self, units: Ids, lines: EncodedLines) -> Tensor:
+        distinct, repeats = np.unique(units, return_inverse=True)
+        order, groups = self._by_length(distinct, lines)
+        encoded = torch.cat(list(map(self._encode, groups))).float()
+        return encoded.index_select(0, on_device(order.argsort()[repeats], self.device))
 
-    def embed(self, units: Sequence[str]) -> Tensor:
-        def encode(_: Tensor, characters: Tensor) -> Tensor:
-            _, (final, _) = self.encoder(self.embedding(characters))  # [2, n, encoder]
-            return torch.cat(list(final), dim=-1)
+    def _spell(self, context: Tensor, characters: Tensor) -> Tensor:
+        """The nats of spelling each unit and ending it: [n, context], [n, length] -> [n]"""
+        previous = self.embedding(pad(characters, (1, 0), value=self.boundary)).to(context.dtype)
+        targets = pad(characters, (0, 1), value=self.boundary)
+        context = context[:, None].expand(-1, previous.shape[1], -1)
+        output, _ = self.decoder(torch.cat([previous, context], dim=-1))
+        nats = cross_entropy(self.output(output).flatten(0, 1), targets.flatten(), reduction="none")
+        return nats.view_as(targets).sum(dim=1)
 
-        distinct = {unit: index for index, unit in enumerate(dict.fromkeys(units))}
-        repeats = torch.tensor([distinct[unit] for unit in units], device=self.device)
-        return self._per_length(list(distinct), encode).index_select(0, repeats)
-
-    def _decode(
-        self, previous: Tensor, features: Tensor, state: tuple[Tensor, Tensor] | None = None
-    ) -> tuple[Tensor, tuple[Tensor, Tensor]]:
-        """[n, time], [n, hidden] -> logits [n, time, symbols + 1], and the decoder's state."""
-        context = features[:, None].expand(-1, previous.shape[1], -1)
-        embedded = self.embedding(previous).to(context.dtype)
-        output, after = self.decoder(torch.cat([embedded, context], dim=-1), state)
-        return self.output(output), after
-
-    def surprisal(self, features: Tensor, units: Sequence[str]) -> Tensor:
-        def spell(positions: Tensor, characters: Tensor) -> Tensor:
-            previous = pad(characters, (1, 0), value=self.boundary)
-            targets = pad(characters, (0, 1), value=self.boundary)
-            logits, _ = self._decode(previous, features.index_select(0, positions))
-            nats = cross_entropy(logits.flatten(0, 1), targets.flatten(), reduction="none")
-            return nats.view_as(targets).sum(dim=1)
-
-        return self._per_length(units, spell)
-
-    def draw(self, features: Tensor, choose: Choose) -> list[str]:
-        units = [""] * len(features)
-        rows = torch.arange(len(features))
-        previous = torch.full((len(features),), self.boundary, device=self.device)
-        state = None
-        for _ in range(_LONGEST_SYLLABLE):
-            logits, (hidden, cell) = self._decode(previous[:, None], features[rows], state)
-            chosen = choose(logits[:, 0], rows)
-            going = chosen != self.boundary
-            rows, previous = rows[going.cpu()], chosen[going]
-            state = hidden[:, going], cell[:, going]
-            for row, symbol in zip(rows.tolist(), previous.tolist(), strict=True):
-                units[row] += self.vocabulary.symbols[symbol]
-            if not len(rows):
-                break
-        # An empty or endless syllable is marked, so that its snippet is rejected as malformed.
-        return [unit if 0 < len(unit) < _LONGEST_SYLLABLE else UNKNOWN for unit in units]
+    def surprisal(self, features: Tensor, guide: list[Tensor], batch: Batch) -> Tensor:
+        if self.config.guided_decoder:
+            features = torch.cat([features, *(part.to(features.dtype) for part in guide)], dim=-1)
+        order, groups = self._by_length(batch.targets, batch.lines)
+        contexts = features.index_select(0, on_device(order, self.device))
+        nats = torch.cat(list(map(self._spell, contexts.split([len(g) for g in groups]), groups)))
+        return nats.index_select(0, on_device(order.argsort(), self.device))
 
 
 def build_network(config: Config, vocabulary: Vocabulary) -> Network:
     kind = HierarchicalNetwork if config.scale == "hierarchical" else FlatNetwork
     return kind(config, vocabulary)
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")

@@ -1,16 +1,12 @@
 """Rebuild the starter study's fixtures: its verse, its weights and its snippets."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import asdict
-from random import Random
 
 from generation import gutenberg
-from generation.checkpoints import load_network
-from generation.config import GENERATORS, TEMPERATURE, TEMPERATURE_SPREAD, config_for
-from generation.corpus import Corpus, cut_snippets
-from generation.fixtures import Fixtures, sha256_of
-from generation.screening import Rejection
-from generation.snippets import SnippetSource
+from generation.config import GENERATORS, config_for
+from generation.corpus import Corpus
+from generation.fixtures import Fixtures
+from generation.snippets import SnippetSource, describe_rejections
 from generation.starter import build_starter_corpus
 from generation.training import train
 
@@ -20,25 +16,13 @@ SEED = 0
 
 def write_snippets(fixtures: Fixtures, corpus: Corpus, count: int) -> Iterator[str]:
     source = SnippetSource(corpus)
-    real, rejections = [], dict.fromkeys(map(str, Rejection), 0)
-    for snippet in cut_snippets(corpus.test, Random(SEED)):
-        if rejection := source.screen.rejection(snippet.lines):
-            rejections[rejection] += 1
-        else:
-            real.append(snippet)
+    real, rejections = source.real(SEED)
     fixtures.write_real(real, rejections)
-    yield f"real: {len(real)} snippets, {sum(rejections.values())} rejected"
+    yield f"real: {len(real)} snippets; rejected: {describe_rejections(rejections)}"
     for generator in GENERATORS:
-        checkpoint = fixtures.checkpoint(generator)
-        harvest = source.generate(load_network(checkpoint), count=count, seed=SEED)
-        record = {
-            "checkpoint_sha256": sha256_of(checkpoint),
-            "decoding": {"seed": SEED, "temperature": TEMPERATURE, "spread": TEMPERATURE_SPREAD},
-            "rejections": harvest.rejections,
-            "snippets": [asdict(snippet) for snippet in harvest.snippets],
-        }
+        record = source.stock(fixtures.checkpoint(generator), count=count, seed=SEED)
         fixtures.write_generated(generator, record)
-        yield f"{generator}: {count} snippets; rejected: {harvest.describe_rejections()}"
+        yield f"{generator}: {count} snippets; rejected: {describe_rejections(record['rejections'])}"
 
 
 def rebuild(fixtures: Fixtures, keep: Collection[str] = ()) -> Iterator[str]:
@@ -50,6 +34,8 @@ def rebuild(fixtures: Fixtures, keep: Collection[str] = ()) -> Iterator[str]:
     yield f"verse: {sum(len(verse.lines) for verse in corpus.train):,} training lines"
     for generator in GENERATORS:
         if generator not in keep:
-            progress = train(corpus, config_for(generator, "quick"), fixtures.checkpoint(generator))
+            progress = train(
+                corpus, config_for(generator, "starter"), fixtures.checkpoint(generator)
+            )
             yield f"{generator}: {min(progress.validation_bits):.3f} bits per character"
     yield from write_snippets(fixtures, corpus, SNIPPETS_PER_GENERATOR)

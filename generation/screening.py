@@ -1,10 +1,14 @@
 """Decide whether a snippet may be played. Real and generated snippets face the same checks."""
 
 import re
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from itertools import chain
 
-from generation.corpus import SNIPPET_LINES, Passage
+import numpy as np
+
+from generation.corpus import Passage
 from generation.slurs import has_slur
 from generation.text import UNKNOWN, bare_words
 
@@ -27,28 +31,45 @@ def _runs(lines: Iterable[list[str]]) -> Iterator[int]:
     return map(hash, zip(*(words[i:] for i in range(COPIED_RUN_WORDS)), strict=False))
 
 
+def _whole_lines(lines: Iterable[list[str]]) -> Iterator[int]:
+    return map(hash, map("".join, lines))
+
+
 class Screen:
     """Compares by words alone, so that new punctuation does not disguise a copy."""
 
     def __init__(self, training_verses: Iterable[Passage]) -> None:
-        self._lines: set[str] = set()
-        self._runs: set[int] = set()
+        hashes = array("q", [0])  # never empty
         for verse in training_verses:
-            lines = [bare_words(line) for line in verse.lines]
-            self._lines.update(map("".join, lines))
-            self._runs.update(_runs(lines))
+            lines = list(map(bare_words, verse.lines))
+            hashes.extend(chain(_whole_lines(lines), _runs(lines)))
+        self._hashes = np.asarray(hashes)
+        self._hashes.sort()
+
+    def _seen(self, hashes: Iterable[int]) -> list[int]:
+        """The positions of those that the training verses have too."""
+        wanted = np.fromiter(hashes, np.int64)
+        found = self._hashes.take(self._hashes.searchsorted(wanted), mode="clip")
+        return (found == wanted).nonzero()[0].tolist()
+
+    def copied_lines(self, verse: Sequence[str]) -> set[int]:
+        """The lines that are in training whole, or that hold part of a run that is."""
+        lines = list(map(bare_words, verse))
+        line_of_word = [number for number, line in enumerate(lines) for _ in line]
+        runs = (line_of_word[at : at + COPIED_RUN_WORDS] for at in self._seen(_runs(lines)))
+        return set(self._seen(_whole_lines(lines))).union(*runs)
 
     def rejection(self, snippet: Sequence[str]) -> Rejection | None:
         """Why these normalised lines may not be played, if there is a reason."""
-        lines = [bare_words(line) for line in snippet]
+        lines = list(map(bare_words, snippet))
         if not any(lines):
             return Rejection.EMPTY
-        if len(lines) not in SNIPPET_LINES or not all(lines) or any(map(_BROKEN.search, snippet)):
+        if not all(lines) or any(map(_BROKEN.search, snippet)):
             return Rejection.MALFORMED
         if any(map(has_slur, snippet)):
             return Rejection.SLUR
-        if not self._lines.isdisjoint(map("".join, lines)):
+        if self._seen(_whole_lines(lines)):
             return Rejection.COPIED_LINE
-        if not self._runs.isdisjoint(_runs(lines)):
+        if self._seen(_runs(lines)):
             return Rejection.COPIED_RUN
         return None

@@ -1,22 +1,27 @@
-"""Playable snippets from a network: draw templates from real verses, sample, screen, count."""
+"""Playable snippets: generated ones from a network, and real ones from held-out verse."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from random import Random
+from typing import Any
 
 from tqdm import tqdm
 
-from generation.conditions import Condition, condition_of
+from generation.conditions import Condition
 from generation.config import TEMPERATURE, TEMPERATURE_SPREAD
 from generation.corpus import Corpus, Passage, cut_snippets
+from generation.decoding import Truncation
 from generation.errors import GenerationError
+from generation.fixtures import sha256_of
 from generation.networks import Network
-from generation.sampling import Request, sample
+from generation.sampling import Request, Sampler, load_sampler
 from generation.screening import Rejection, Screen
+from generation.templates import Outline, Templates
 from generation.text import normalise
 
 _LOWEST_TEMPERATURE = 0.05
-_BATCH_SIZE = 256
+_MOST_AT_ONCE, _SPARE = 16_384, 8
 _MOST_REJECTIONS_PER_SNIPPET, _REJECTIONS_ALWAYS_ALLOWED = 10, 100
 
 
@@ -27,42 +32,91 @@ class Generated:
     seed: int
     temperature: float
 
+    def as_record(self) -> dict[str, Any]:
+        template = self.template and [
+            {name: value for name, value in vars(line).items() if name != "sound" or value}
+            for line in self.template
+        ]
+        return vars(self) | {"template": template}
+
 
 @dataclass
 class Harvest:
+    decoding: dict[str, Any]  # with the weights, all that it takes to write these again
     snippets: list[Generated] = field(default_factory=list)
     rejections: dict[str, int] = field(default_factory=lambda: dict.fromkeys(Rejection, 0))
 
-    def describe_rejections(self) -> str:
-        counts = [f"{n} {why.replace('_', ' ')}" for why, n in self.rejections.items() if n]
-        return ", ".join(counts) or "none"
+
+def describe_rejections(rejections: dict[str, int]) -> str:
+    return ", ".join(f"{n} {why.replace('_', ' ')}" for why, n in rejections.items() if n) or "none"
+
+
+def _check_outline(outline: Outline, network: Network) -> None:
+    name = network.config.generator
+    if outline != Outline() and not network.config.conditioned:
+        raise GenerationError(f"{name} takes no template. Choose {name}-conditioned.")
+    for rhyme in outline.rhymes:
+        if rhyme.rhyme not in network.vocabulary.rhymes and not network.config.spelled_rhyme:
+            raise GenerationError(
+                f"{name} never saw a line end in {rhyme.rhyme}. rhyme-first can try any rhyme."
+            )
 
 
 class SnippetSource:
     """Holds what every generator of one corpus shares: its templates and its screen."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self.screen = Screen(corpus.train)
-        self._template_verses: list[Passage] = list(cut_snippets(corpus.train, Random(0)))
+        self._corpus = corpus
+        self.screen, self._templates = Screen(corpus.train), Templates(corpus.train)
 
-    def _request(self, rng: Random, mean_temperature: float) -> Request:
-        temperature = max(rng.gauss(mean_temperature, TEMPERATURE_SPREAD), _LOWEST_TEMPERATURE)
-        template = [condition_of(line) for line in rng.choice(self._template_verses).lines]
+    def real(self, seed: int) -> tuple[list[Passage], dict[str, int]]:
+        """The test split's snippets that pass the screen, and how many did not."""
+        kept, rejections = [], dict.fromkeys(map(str, Rejection), 0)
+        for snippet in cut_snippets(self._corpus.test, Random(seed)):
+            if rejection := self.screen.rejection(snippet.lines):
+                rejections[rejection] += 1
+            else:
+                kept.append(snippet)
+        return kept, rejections
+
+    def _request(self, rng: Random, mean: float, outline: Outline, network: Network) -> Request:
+        temperature = max(rng.gauss(mean, TEMPERATURE_SPREAD), _LOWEST_TEMPERATURE)
+        if not network.config.conditioned:
+            template = [Condition("", 0)] * self._templates.draw_size(rng)
+        elif network.config.spelled_rhyme:
+            template = self._templates.draw(rng, outline)
+        else:
+            template = [replace(line, sound="") for line in self._templates.draw(rng, outline)]
         return Request(rng.getrandbits(48), round(temperature, 3), template)
 
     def generate(
-        self, network: Network, *, count: int, seed: int, temperature: float = TEMPERATURE
+        self,
+        sampler: Sampler,
+        *,
+        count: int,
+        seed: int,
+        temperature: float = TEMPERATURE,
+        truncation: Truncation | None = None,
+        outline: Outline | None = None,
     ) -> Harvest:
         """The first `count` samples that pass the screen. Nothing is chosen for its quality."""
-        config, harvest = network.config, Harvest()
+        network, config = sampler.network, sampler.network.config
+        truncation, outline = truncation or Truncation(), outline or Outline()
+        _check_outline(outline, network)
+        harvest = Harvest(
+            {"seed": seed, "temperature": temperature, "spread": TEMPERATURE_SPREAD}
+            | {"precision": sampler.precision, **asdict(truncation)}
+        )
         rng = Random(f"{config.generator}/{seed}")
         patience = _REJECTIONS_ALWAYS_ALLOWED + _MOST_REJECTIONS_PER_SNIPPET * count
         with tqdm(desc=config.generator, total=count, delay=2, leave=False) as bar:
             while missing := count - len(harvest.snippets):
-                requests = [
-                    self._request(rng, temperature) for _ in range(min(missing, _BATCH_SIZE))
-                ]
-                for request, raw in zip(requests, sample(network, requests), strict=True):
+                # A few spare, since a further round for the rejected ones would run nearly empty.
+                size = min(missing + _SPARE, _MOST_AT_ONCE)
+                requests = [self._request(rng, temperature, outline, network) for _ in range(size)]
+                for request, raw in zip(
+                    requests, sampler.sample(requests, truncation), strict=True
+                ):
                     lines = [normalise(line) for line in raw]
                     if rejection := self.screen.rejection(lines):
                         harvest.rejections[rejection] += 1
@@ -72,9 +126,24 @@ class SnippetSource:
                         Generated(lines, template, request.seed, request.temperature)
                     )
                     bar.update()
+                    if len(harvest.snippets) == count:
+                        return harvest
                 if sum(harvest.rejections.values()) > patience:
                     raise GenerationError(
                         f"Nearly all that {config.generator} writes is rejected "
-                        f"({harvest.describe_rejections()}). Change the temperature or retrain it."
+                        f"({describe_rejections(harvest.rejections)}). "
+                        "Change the temperature or retrain it."
                     )
         return harvest
+
+    def stock(
+        self, checkpoint: Path, precision: str | None = None, **settings: Any
+    ) -> dict[str, Any]:
+        """One generator's snippets for a study, with all that says where they came from."""
+        harvest = self.generate(load_sampler(checkpoint, precision), **settings)
+        return {
+            "checkpoint_sha256": sha256_of(checkpoint),
+            "decoding": harvest.decoding,
+            "rejections": harvest.rejections,
+            "snippets": [snippet.as_record() for snippet in harvest.snippets],
+        }

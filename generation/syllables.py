@@ -31,7 +31,7 @@ _HIATUS = [
 # A consonant that is a syllable by itself: rhyth-m, did-n't, fi-re.
 _SYLLABIC = re.compile(r"(?<=[^aeiouy])(?:n't|ms?|'s|'ll|'ve|'d)$|[rl](?:'?s|d|ly)?$")
 _CONSONANT_LE = re.compile(r"[bdfgptz]le(?:'?s|d)?$")
-_ONSET = re.compile(r"(?:(?<=.)s[cpt]r?|[cstpw]h|thr|[bcfgp]l|[bcdfgpt]r|qu|[^x'])$")
+_ONSET = re.compile(r"(?:(?<=.)s[cpt]r?|[cstpw]h|thr|[bcfgp]l|[bcdfgpt]r|qu|[^x])$")
 _SUFFIX = re.compile(r"(?:ing|in'|ings)$")
 
 
@@ -53,8 +53,9 @@ def _nuclei(word: str, count: int) -> list[Span]:
         spans.append(syllabic.span())
     # Initials and numbers have no vowel letters: any character may be a syllable.
     taken = {index for start, end in spans for index in range(start, end)}
-    free = [(i, i + 1) for i, letter in enumerate(word) if i not in taken and letter != "'"]
-    return sorted(spans + free[::-1][: max(count - len(spans), 0)])
+    free = [(i, i + 1) for i, letter in enumerate(word) if i not in taken and letter.isalnum()]
+    free.sort(key=lambda span: (not word[span[0]].isdigit(), span[0] > 0, -span[0]))
+    return sorted(spans + free[: max(count - len(spans), 0)])
 
 
 def _boundary(word: str, left: Span, right: Span) -> int:
@@ -63,15 +64,19 @@ def _boundary(word: str, left: Span, right: Span) -> int:
     if len(between) > 1 and _CONSONANT_LE.match(word, right[0] - 2):
         return right[0] - 2
     doubled = len(between) == 2 and between[0] == between[1] and between not in ("ll", "ss")
-    if between.endswith(("ck", "gh")) or (_SUFFIX.match(word, right[0]) and not doubled):
+    if word[right[0]] == "'" or between.endswith(("ck", "gh")):
         return right[0]
-    onset = _ONSET.search(between)
+    if _SUFFIX.match(word, right[0]) and not doubled:
+        return right[0]
+    onset = between[-1:].isalnum() and _ONSET.search(between)
     return left[1] + onset.start() if onset else right[0]
 
 
 @functools.cache
 def syllabify(word: str) -> tuple[str, ...]:
     """The syllables of a lower-case word. They always rejoin to the word."""
+    if "." in word and word[0].isalpha():
+        return tuple(re.findall(r"[^.]+\.?", word))  # initials
     nuclei = _nuclei(word, max(len(vowels(word)), 1))
     cuts = [0, *(_boundary(word, left, right) for left, right in pairwise(nuclei)), len(word)]
     return tuple(word[start:end] for start, end in pairwise(cuts))

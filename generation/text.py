@@ -4,8 +4,15 @@ import re
 import unicodedata
 
 UNKNOWN = "\ufffd"  # stands for a character that a model has never seen, or failed to write
-# Apostrophes belong to words: 'tis, o'er, rollin'.
-WORD = re.compile(r"'?[^\W_]+(?:'[^\W_]+)*'?")
+LONGEST_LINE = 160  # characters, in a corpus or from a model
+WORD = re.compile(
+    r"""
+    [a-z](?:\.[a-z](?![^\W_]))+(?:\.?'s(?![^\W_]))?   # initials: l.a, n.y.c's
+    | '?\$?[^\W_]+                                    # 'tis, $5
+      (?:(?:['$] | (?<=\d)[.,](?=\d)) [^\W_]+)*'?     # o'er, ca$h, 1,000, rollin'
+    """,
+    re.VERBOSE,
+)
 
 _LOOK_ALIKES = str.maketrans("\u2018\u2019`\u201c\u201d\u2013", "'''\"\"\u2014")
 _DASH = re.compile(r"(?: ?(?:-{2,}|\u2014) ?)+")

@@ -10,28 +10,31 @@ from pathlib import Path
 from random import Random
 
 import torch
+from filelock import FileLock, Timeout
 from torch import Tensor
 from tqdm import tqdm
 
-from generation.batches import Batch, encode_line, group_rows
-from generation.checkpoints import read_tensors, save_network, write_tensors
+from generation.batches import Batch
+from generation.checkpoints import read_header, read_tensors, save_network, write_tensors
 from generation.config import Config
 from generation.corpus import Corpus, cut_snippets
 from generation.errors import GenerationError
-from generation.evaluation import bits_per_character
-from generation.files import write_whole
-from generation.networks import Network, build_network
+from generation.evaluation import HeldOut
+from generation.lessons import Lessons
+from generation.networks import Network, best_device, build_network
 from generation.vocabulary import Vocabulary
 
-SAVE_EVERY_STEPS = 200
+SAVE_EVERY_SECONDS = 30.0
 _WARM_UP, _COOL_DOWN = 0.01, 0.5  # shares of the whole run
 
 
 @dataclass
 class Progress:
     run: str  # a hash of the config and the corpus: only the same run is resumed
+    held_out: str  # the corpus's `held_out_digest`
+    device: str = "cpu"
     step: int = 0  # within the current epoch
-    cpu_seconds: float = 0.0
+    seconds: float = 0.0
     validation_bits: list[float] = field(default_factory=list)  # per character, after each epoch
 
     @property
@@ -49,97 +52,131 @@ def _learning_rate(config: Config, share_done: float) -> float:
     return config.learning_rate * min(share_done / _WARM_UP, 1, (1 - share_done) / _COOL_DOWN)
 
 
-def _has_fast_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu._is_avx512_bf16_supported())
+class _Learner:
+    """A network with its optimiser, in mixed precision where the processor has it."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        decay = network.config.weight_decay
+        self.optimiser = torch.optim.Adam(network.parameters(), weight_decay=decay, fused=True)
+        # cuDNN's LSTM has only float16, whose small gradients vanish unless the loss is scaled.
+        self._on_gpu = network.device.type == "cuda"
+        self._scaler = torch.GradScaler("cuda", init_scale=256.0, enabled=self._on_gpu)
+
+    def take_step(self, batch: Batch, rate: float) -> None:
+        self.optimiser.param_groups[0]["lr"] = rate
+        dtype = torch.float16 if self._on_gpu else torch.bfloat16
+        mixed = self._on_gpu or torch.cpu._is_avx512_bf16_supported()
+        with torch.autocast(self.network.device.type, dtype, enabled=mixed):
+            # Per snippet, not per unit: batches are sorted by length, and every unit counts alike.
+            loss = self.network(batch).mean()
+        self.optimiser.zero_grad()
+        self._scaler.scale(loss).backward()
+        self._scaler.unscale_(self.optimiser)
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 25.0)
+        self._scaler.step(self.optimiser)
+        self._scaler.update()
+
+    def save(self, path: Path, progress: Progress) -> None:
+        tensors = {f"network/{name}": w for name, w in self.network.state_dict().items()}
+        for index, moments in self.optimiser.state_dict()["state"].items():
+            tensors |= {f"{index}/{name}": moment for name, moment in moments.items()}
+        write_tensors(path, tensors, {"progress": asdict(progress)})
+
+    def resume(self, path: Path) -> Progress:
+        tensors, header = read_tensors(path)
+        parts: dict[str, dict[str, Tensor]] = defaultdict(dict)
+        for key, tensor in tensors.items():
+            owner, name = key.split("/")
+            parts[owner][name] = tensor
+        self.network.load_state_dict(parts.pop("network"))
+        state = {int(index): moments for index, moments in parts.items()}
+        self.optimiser.load_state_dict({**self.optimiser.state_dict(), "state": state})
+        return Progress(**header["progress"])
 
 
-def _take_step(network: Network, optimiser: torch.optim.Adam, batch: Batch, rate: float) -> float:
-    optimiser.param_groups[0]["lr"] = rate
-    device = network.device
-    with torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_bfloat16(device)):
-        # Per snippet, not per unit: batches are sorted by length, and every unit counts alike.
-        loss = network(batch).mean()
-    optimiser.zero_grad()
-    loss.backward()
-    torch.nn.utils.clip_grad_norm_(network.parameters(), 25.0)
-    optimiser.step()
-    return float(loss.detach())
-
-
-def _save(path: Path, network: Network, optimiser: torch.optim.Adam, progress: Progress) -> None:
-    tensors = {f"network/{name}": weight for name, weight in network.state_dict().items()}
-    for index, moments in optimiser.state_dict()["state"].items():
-        tensors |= {f"{index}/{name}": moment for name, moment in moments.items()}
-    write_tensors(path, tensors, {"progress": asdict(progress)})
-
-
-def _resume(path: Path, network: Network, optimiser: torch.optim.Adam, run: str) -> Progress:
-    if not path.exists():
-        return Progress(run)
-    tensors, header = read_tensors(path)
-    if header["progress"]["run"] != run:
-        raise GenerationError(
-            f"{path} holds unfinished training with other settings or another corpus. "
-            "Repeat that command to finish it, or delete the file to start again."
-        )
-    parts: dict[str, dict[str, Tensor]] = defaultdict(dict)
-    for key, tensor in tensors.items():
-        owner, name = key.split("/")
-        parts[owner][name] = tensor
-    network.load_state_dict(parts.pop("network"))
-    state = {int(index): moments for index, moments in parts.items()}
-    optimiser.load_state_dict({**optimiser.state_dict(), "state": state})
-    return Progress(**header["progress"])
+def _run_hash(corpus: Corpus, config: Config) -> str:
+    digest = hashlib.sha256(json.dumps([asdict(config), corpus.held_out_digest]).encode())
+    for verse in corpus.train:
+        digest.update(json.dumps(verse.lines).encode())
+    return digest.hexdigest()
 
 
 def train(corpus: Corpus, config: Config, checkpoint: Path) -> Progress:
-    """Train one generator, or finish an interrupted run. The best epoch becomes `checkpoint`."""
-    validation = [snippet.lines for snippet in cut_snippets(corpus.validation, Random(0))]
-    if not validation or not any(cut_snippets(corpus.train, Random(0))):
-        raise GenerationError("The corpus needs verses of four lines to train and to validate on.")
-    lines = [line for verse in corpus.train for line in verse.lines]
-    vocabulary = Vocabulary.learn(lines, config)
-    encoded = {line: encode_line(line, vocabulary) for line in lines}
+    """Train one generator, or finish an interrupted run. The best epoch becomes `checkpoint`.
 
+    A checkpoint that this very run has made already is left as it is.
+    """
+    if not all(any(cut_snippets(split, Random(0))) for split in (corpus.train, corpus.validation)):
+        raise GenerationError(
+            "The corpus is too small: it needs verses of four lines to train on, and others to "
+            "validate on. Import at least three songs."
+        )
+    run, progress_file = _run_hash(corpus, config), checkpoint.with_suffix(".progress")
+    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(checkpoint.with_name(f".{checkpoint.stem}.lock")).acquire(blocking=False)
+    except Timeout:
+        raise GenerationError(f"Another command is training {config.generator} already.") from None
+    with lock:
+        if progress_file.exists():
+            if read_header(progress_file)["progress"]["run"] != run:
+                raise GenerationError(
+                    f"{progress_file} holds unfinished training with other settings or another "
+                    "corpus. Repeat that command to finish it, or delete the file to start again."
+                )
+        elif checkpoint.exists() and (record := read_header(checkpoint)["training"])["run"] == run:
+            return Progress(**record)
+        return _fit(corpus, config, checkpoint, Progress(run, corpus.held_out_digest))
+
+
+def _fit(corpus: Corpus, config: Config, checkpoint: Path, progress: Progress) -> Progress:
+    corpus.prepare_sounds()
+    lines = [line for verse in corpus.train for line in verse.lines]
     torch.manual_seed(config.seed)
-    network = build_network(config, vocabulary).to("cuda" if torch.cuda.is_available() else "cpu")
-    optimiser = torch.optim.Adam(network.parameters(), weight_decay=config.weight_decay, fused=True)
+    network = build_network(config, Vocabulary.learn(lines, config)).to(best_device())
+    learner, lessons = _Learner(network), Lessons(corpus.train, network.cues)
+    validation = HeldOut(
+        [s.lines for s in cut_snippets(corpus.validation, Random(0))], network.cues
+    )
+
     # An earlier checkpoint stays in place, and in use, until this run is finished.
     progress_file, best = checkpoint.with_suffix(".progress"), checkpoint.with_suffix(".best")
-    run = hashlib.sha256(json.dumps([asdict(config), lines]).encode()).hexdigest()
-    progress = _resume(progress_file, network, optimiser, run)
-    clock_zero = time.process_time() - progress.cpu_seconds
+    if progress_file.exists():
+        progress = learner.resume(progress_file)
+    progress.device = torch.cuda.get_device_name() if network.device.type == "cuda" else "cpu"
+    saved_at = time.monotonic()
+    clock_zero = saved_at - progress.seconds
 
-    while progress.epoch < config.epochs and progress.epochs_since_best < config.patience:
+    while progress.epoch < lessons.epochs and progress.epochs_since_best < config.patience:
         rng = Random(f"{config.seed}/{progress.epoch}")
-        rows = [[encoded[line] for line in cut.lines] for cut in cut_snippets(corpus.train, rng)]
-        groups = group_rows(rows, config.batch_size, rng)
+        groups = lessons.batches(rng)
         seeds = [rng.getrandbits(32) for _ in groups]  # so that dropout repeats after a resume
-        label = f"{config.generator}, epoch {progress.epoch + 1} of {config.epochs}"
+        label = f"{config.generator}, epoch {progress.epoch + 1} of {lessons.epochs}"
         network.train()
         with tqdm(desc=label, total=len(groups), initial=progress.step, mininterval=1) as bar:
             for step in range(progress.step, len(groups)):
                 torch.manual_seed(seeds[step])
-                rate = _learning_rate(
-                    config, (progress.epoch + (step + 0.5) / len(groups)) / config.epochs
-                )
-                loss = _take_step(network, optimiser, Batch.of(groups[step], network.device), rate)
-                if not math.isfinite(loss):
-                    raise GenerationError(f"Training {config.generator} diverged.")
-                progress.step, progress.cpu_seconds = step + 1, time.process_time() - clock_zero
-                if progress.step % SAVE_EVERY_STEPS == 0:
-                    _save(progress_file, network, optimiser, progress)
+                share_done = (progress.epoch + (step + 0.5) / len(groups)) / lessons.epochs
+                batch = Batch.of(lessons.lines, groups[step])
+                learner.take_step(batch, _learning_rate(config, share_done))
+                progress.step, progress.seconds = step + 1, time.monotonic() - clock_zero
+                if time.monotonic() - saved_at >= SAVE_EVERY_SECONDS:
+                    learner.save(progress_file, progress)
+                    saved_at = time.monotonic()
                 bar.update()
+            if not math.isfinite(bits := validation.bits_per_character(network)):
+                progress_file.unlink(missing_ok=True)
+                raise GenerationError(f"Training {config.generator} diverged. Try another --seed.")
             progress.step = 0
-            progress.validation_bits.append(bits_per_character(network, validation))
-            bar.set_postfix_str(f"{progress.validation_bits[-1]:.3f} bits per character held out")
+            progress.validation_bits.append(bits)
+            bar.set_postfix_str(f"{bits:.3f} bits per character held out")
         if progress.epochs_since_best == 0:
             save_network(best, network, asdict(progress))
-        _save(progress_file, network, optimiser, progress)
 
-    write_whole(checkpoint, best.read_bytes())  # a copy, so that a kill here can be resumed too
-    progress_file.unlink()
+    # With the whole record, so that it shows when training stopped.
+    tensors, header = read_tensors(best)
+    write_tensors(checkpoint, tensors, {**header, "training": asdict(progress)})
+    progress_file.unlink(missing_ok=True)
     best.unlink()
     return progress

@@ -13,16 +13,24 @@ from generation.text import UNKNOWN, WORD
 
 LINE_END = "\n"
 
-_TOKEN = re.compile(rf"( ?)(?:({WORD.pattern})|(\S))")
+_TOKEN = re.compile(rf"({WORD.pattern})|(\S)", re.VERBOSE)
+
+
+@functools.cache
+def _chunk_units(chunk: str) -> tuple[str, ...]:
+    tokens = _TOKEN.findall(chunk)
+    first, *rest = (unit for word, mark in tokens for unit in (syllabify(word) if word else mark))
+    return (f" {first}", *rest)
 
 
 def syllable_units(line: str) -> list[str]:
     """Syllables and punctuation marks. One that starts the line or follows a space has a space."""
-    units: list[str] = []
-    for space, word, mark in _TOKEN.findall(f" {line}"):
-        first, *rest = syllabify(word) if word else (mark,)
-        units += [space + first, *rest]
-    return units
+    return [unit for chunk in line.split() for unit in _chunk_units(chunk)]
+
+
+def is_spoken(unit: str) -> bool:
+    """Whether a unit counts towards a line's length."""
+    return any(map(str.isalnum, unit))
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,7 @@ class Vocabulary:
 
     @classmethod
     def learn(cls, lines: Sequence[str], config: Config) -> "Vocabulary":
-        symbols = {LINE_END, UNKNOWN, " ", *"".join(lines)}
+        symbols = {LINE_END, UNKNOWN, " "}.union(*lines)
         if config.scale == "syllable":
             # Only syllables seen once are spelled out. If many were, their shared first step would
             # become a likely choice, and low temperatures would fill the verse with made-up words.
@@ -55,18 +63,18 @@ class Vocabulary:
         """Every rare key gets the one id after the last."""
         return self._rhyme_ids.get(rhyme, len(self.rhymes))
 
-    def _spell(self, text: str) -> list[str]:
-        return [character if character in self.symbol_ids else UNKNOWN for character in text]
+    @functools.cached_property
+    def _stranger(self) -> re.Pattern[str]:
+        """Matches a character that is not a symbol."""
+        return re.compile(f"[^{re.escape(''.join(s for s in self.symbols if len(s) == 1))}]")
 
     def units(self, line: str) -> list[str]:
-        """The line as this scale sees it, with its line end."""
+        """The line as this scale sees it, without its line end."""
+        line = self._stranger.sub(UNKNOWN, line)
         if self.scale == "character":
-            return [*self._spell(line), LINE_END]
-        units: list[str] = []
-        for unit in syllable_units(line):
-            if self.scale == "hierarchical":
-                units.append("".join(self._spell(unit)))
-            else:
-                # Spelling a rare syllable out costs bits; an "unknown" unit would hide that cost.
-                units += [unit] if unit in self.symbol_ids else self._spell(unit)
-        return [*units, LINE_END]
+            return list(line)
+        units = syllable_units(line)
+        if self.scale == "hierarchical":
+            return units
+        # Spelling a rare syllable out costs bits; an "unknown" unit would hide that cost.
+        return [part for unit in units for part in ([unit] if unit in self.symbol_ids else unit)]

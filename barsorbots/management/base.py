@@ -11,7 +11,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import Error as DatabaseError
 
 from analysis.errors import AnalysisError
-from barsorbots.starter_study import prepare_database
+from barsorbots.studies import prepare_database
 from game.models import Study
 from generation.errors import GenerationError
 

@@ -1,24 +1,19 @@
-"""The networks and the sampler, including each fault that the paper's own code has."""
+"""The networks, including each fault that the paper's own code has."""
 
 import math
+from dataclasses import replace
 
 import pytest
 import torch
 
-from generation import sampling
-from generation.batches import Batch, encode_line
-from generation.conditions import Condition, condition_of
-from generation.config import config_for
-from generation.evaluation import bits_per_character
+from generation.conditions import Condition, with_sound
+from generation.config import PAPER_GENERATORS, Config, config_for
+from generation.cues import Cues
+from generation.evaluation import HeldOut
 from generation.networks import build_network
-from generation.sampling import Request, pick, sample
 from generation.text import UNKNOWN
-from generation.vocabulary import LINE_END, Vocabulary
-
-
-def nats(network, *snippets):
-    rows = [[encode_line(line, network.vocabulary) for line in lines] for lines in snippets]
-    return network(Batch.of(rows, network.device))
+from generation.vocabulary import Vocabulary
+from tests.generation.conftest import nats
 
 
 def test_every_weight_gets_a_gradient_including_the_character_encoder(network, corpus):
@@ -43,27 +38,6 @@ def test_training_carries_state_from_line_to_line(network, corpus):
     assert abs(nats(network, [first, second]) - apart) > 1e-3
 
 
-def test_sampling_sees_exactly_what_training_sees(network, corpus, monkeypatch):
-    """Steer the sampler through a snippet. Dropping state at a line end would change its cost."""
-    lines, ids = corpus.train[0].lines, network.vocabulary.symbol_ids
-    units = [unit for line in lines for unit in network.vocabulary.units(line)]
-    if network.config.scale == "hierarchical":
-        symbols = [s for unit in units for s in (*map(ids.get, unit), network.boundary)]
-    else:
-        symbols = [ids[unit] for unit in units]
-    costs = []
-
-    def steer(logits, temperatures, uniforms):
-        symbol = symbols[len(costs)]
-        costs.append(-logits.log_softmax(-1)[0, symbol].item())
-        return torch.tensor([symbol])
-
-    monkeypatch.setattr(sampling, "pick", steer)
-    [written] = sample(network, [Request(0, 1.0, [condition_of(line) for line in lines])])
-    assert [line.strip() for line in written] == lines
-    assert sum(costs) == pytest.approx(nats(network, lines).item(), abs=2e-4)
-
-
 def test_bits_per_character_counts_displayed_characters_only(network):
     lines = ["the otter", "a kettle."]  # 19 characters, with the line break
     for weight in network.parameters():
@@ -75,40 +49,36 @@ def test_bits_per_character_counts_displayed_characters_only(network):
         "hierarchical": (22 + 9, symbols + 1),  # the characters of those, and a mark after each
     }[network.config.scale]
     expected = choices * math.log2(options) / 19
-    assert bits_per_character(network, [lines]) == pytest.approx(expected, rel=1e-5)
+    assert HeldOut([lines], network.cues).bits_per_character(network) == pytest.approx(
+        expected, rel=1e-5
+    )
 
 
 def test_an_unseen_syllable_is_paid_for_letter_by_letter(corpus):
     vocabulary = Vocabulary.learn(corpus.train[0].lines * 2, config_for("syllable", "quick"))
-    assert vocabulary.units("tat ж") == [" ", "t", "a", "t", " ", UNKNOWN, LINE_END]
+    assert vocabulary.units("tat ж") == [" ", "t", "a", "t", " ", UNKNOWN]
 
 
-def test_only_conditioned_networks_read_the_template(network):
-    def write(rhyme, length):
-        return sample(
-            network, [Request(seed, 0.05, [Condition(rhyme, length)]) for seed in range(8)]
-        )
+def test_the_cues_move_along_the_rhyme_and_count_down(corpus):
+    config = config_for("rhyme-first", "quick")
+    cues = Cues(config, Vocabulary.learn(corpus.train[0].lines, config))
 
-    assert (write("AY1", 5) != write("OW1", 5)) == network.config.conditioned
-    assert (write("AY1", 5) != write("AY1", 22)) == network.config.conditioned
-    assert write("AY1", 5) == write("AY1", 9)  # the same bucket
+    def at(line, written):
+        record = cues.records([replace(with_sound(line), length=5)])
+        return cues.at(record, torch.tensor([written]))[0].tolist()
 
-
-def test_a_snippet_depends_on_its_own_seed_and_not_on_its_batch(network):
-    requests = [Request(seed, 0.8, [Condition("AY1", 8)] * (1 + seed % 2)) for seed in range(4)]
-    together = sample(network, requests)
-    assert together == [sample(network, [request])[0] for request in requests]
-    assert [len(lines) for lines in together] == [1, 2, 1, 2]
-    assert together[0] != together[2]
+    assert [at("corner", written)[-1] for written in range(7)] == [5, 4, 3, 2, 1, 0, 0]
+    assert at("corner", 1)[1:-1] == at("born", 0)[1:-1] != at("bore", 0)[1:-1]
+    assert at("corner", 2)[1:-1] == at("born", 1)[1:-1]  # nothing more is asked of either
+    endless = cues.records([Condition("-".join(["AY1"] * 30), 90)])
+    assert (cues.at(endless, torch.tensor([70]))[:, :-1] < cues.table_sizes[0]).all()
 
 
-@pytest.mark.parametrize("temperature", [0.5, 1.0, 2.0])
-def test_temperature_divides_the_logits(temperature):
-    logits, draws = torch.tensor([2.0, -math.inf, 0.0, -1.0]), 10_000
-    uniforms = torch.arange(draws, dtype=torch.float64) / draws
-    chosen = pick(logits.expand(draws, -1), torch.full((draws,), temperature), uniforms)
-    shares = chosen.bincount(minlength=4) / draws
-    torch.testing.assert_close(shares, (logits / temperature).softmax(0), atol=2e-4, rtol=0)
+@pytest.mark.parametrize("generator", PAPER_GENERATORS)
+def test_the_papers_six_have_none_of_the_additions(generator):
+    config = config_for(generator, "paper")
+    assert config == Config(config.scale, config.conditioned)
+    assert not any([config.guided_decoder, config.countdown, config.backward, config.practice])
 
 
 def test_the_paper_preset_has_the_stated_sizes(corpus):

@@ -85,7 +85,8 @@ def test_typography_is_evened_out():
 
 def test_the_network_agrees_with_cmudict_on_most_words():
     words = [word for word in list(dictionary())[::400] if word.isalpha()]
-    agreed = sum(guess_phonemes(word) == tuple(dictionary()[word].split()) for word in words)
+    guesses = zip(words, guess_phonemes(words), strict=True)
+    agreed = sum(guess == tuple(dictionary()[word].split()) for word, guess in guesses)
     assert agreed / len(words) > 0.6
 
 

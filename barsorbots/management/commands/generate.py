@@ -1,11 +1,12 @@
-from dataclasses import asdict
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from barsorbots.management.base import SEED, ReportingCommand, between
+from barsorbots.management.base import ReportingCommand, between
+from barsorbots.management.decoding import add_decoding_arguments, decoding_settings
 from barsorbots.storage import workspace
-from generation.config import GENERATORS, TEMPERATURE
+from generation.config import GENERATORS
+from generation.templates import MOST_SYLLABLES, Outline
 from generation.workspace import STARTER
 
 
@@ -15,23 +16,38 @@ class Command(ReportingCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--generator", required=True, choices=GENERATORS)
         parser.add_argument("--count", type=between(1, 100_000), default=5, help="default: 5")
-        parser.add_argument("--seed", type=SEED, default=0, help="default: 0")
         parser.add_argument("--corpus", default=STARTER, help="default: starter")
-        parser.add_argument(
-            "--temperature",
-            type=between(0.1, 2.0),
-            default=TEMPERATURE,
-            help=f"the mean; each snippet draws its own (default: {TEMPERATURE})",
+        add_decoding_arguments(parser)
+        template = parser.add_argument_group("a template of your own")
+        template.add_argument("--scheme", default="", help="a letter for each line, such as AABB")
+        template.add_argument(
+            "--rhymes",
+            nargs="+",
+            default=[],
+            metavar="WORD",
+            help="a word to rhyme with, or a rhyme key, for each letter or else for each line",
+        )
+        template.add_argument(
+            "--lengths",
+            nargs="+",
+            default=[],
+            type=between(1, MOST_SYLLABLES),
+            metavar="N",
+            help="syllables, for each line or for all",
         )
 
     def report(self, **options: Any) -> tuple[object, str]:
-        from generation.checkpoints import load_network  # torch is slow to import
-        from generation.snippets import SnippetSource
-
+        outline = Outline.parse(options["scheme"], options["rhymes"], options["lengths"])
         corpus = workspace().corpus(options["corpus"])
-        checkpoint = workspace().checkpoint(options["corpus"], options["generator"])
-        settings = {name: options[name] for name in ("count", "seed", "temperature")}
-        harvest = SnippetSource(corpus).generate(load_network(checkpoint), **settings)
-        print(f"Weights: {checkpoint}\nRejected: {harvest.describe_rejections()}\n")
-        text = "\n\n".join("\n".join(snippet.lines) for snippet in harvest.snippets)
-        return [asdict(snippet) for snippet in harvest.snippets], text
+        from generation.snippets import SnippetSource, describe_rejections  # slow: it needs torch
+
+        [checkpoint] = (
+            workspace().trained(options["corpus"], corpus, [options["generator"]]).values()
+        )
+        stock = SnippetSource(corpus).stock(
+            checkpoint, outline=outline, **decoding_settings(options)
+        )
+        print(f"Weights: {checkpoint}, in {stock['decoding']['precision']}")
+        print(f"Rejected: {describe_rejections(stock['rejections'])}\n")
+        text = "\n\n".join("\n".join(snippet["lines"]) for snippet in stock["snippets"])
+        return stock["snippets"], text

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 
 from barsorbots.management.base import ProductCommand, between
-from barsorbots.starter_study import prepare_database
+from barsorbots.studies import prepare_database
 from game.actions import LARGEST_MESSAGE
 
 

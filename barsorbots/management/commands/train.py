@@ -10,12 +10,15 @@ from generation.workspace import STARTER
 
 
 class Command(ReportingCommand):
-    help = "Train generators on a corpus. An interrupted one resumes; a finished one starts over."
+    help = "Train generators on a corpus. Repeat the command to resume; finished ones are kept."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--corpus", default=STARTER, help="default: starter")
         parser.add_argument(
-            "--generator", action="append", choices=GENERATORS, help="repeatable; default: all six"
+            "--generator",
+            action="append",
+            choices=GENERATORS,
+            help="repeatable; default: all seven",
         )
         parser.add_argument("--preset", choices=PRESETS, default="quick", help="default: quick")
         parser.add_argument("--epochs", type=between(1, 1000), help="instead of the preset's")
@@ -31,6 +34,8 @@ class Command(ReportingCommand):
         if options["verses"]:
             corpus = corpus.thinned(options["verses"])
         changes = {name: options[name] for name in ("epochs", "seed") if options[name]}
+        if options["epochs"]:
+            changes["budget"] = 0
         results = {}
         for generator in dict.fromkeys(options["generator"] or GENERATORS):
             checkpoint = workspace().own_checkpoint(options["corpus"], generator)
@@ -39,6 +44,8 @@ class Command(ReportingCommand):
             results[generator] = {
                 "bits_per_character": min(progress.validation_bits),
                 "epochs": progress.epoch,
+                "seconds": progress.seconds,
+                "device": progress.device,
                 "checkpoint": str(checkpoint),
             }
         line = "{}: {bits_per_character:.3f} bits per character held out; saved to {checkpoint}"

@@ -1,0 +1,1 @@
+"""From lyrics as people have them to a corpus: read, clean, drop repeats, split, count."""
