@@ -45,10 +45,12 @@ def main() -> None:
         train(corpus, config_at(step, options.epochs), checkpoint)
         result = compare(corpus, {name: checkpoint}, lines_per_pairing=LINES_PER_PAIRING, seed=0)
         scores = result.generators[name]
-        assert (control := scores.control)
+        control = scores.control
+        assert control
         rhymings = (control.all_keys, control.commonest_keys)
         print(
-            f"{name}: {scores.bits_per_character:.3f} bits; length {control.length_difference:+.2f}",
+            f"{name}: {scores.bits_per_character:.3f} bits",
+            f"length {control.length_difference:+.2f}",
             *(f"{r.keys} keys {r.accuracy:.1%}, diversity {r.diversity:.2f}" for r in rhymings),
             sep="; ",
         )

@@ -9,6 +9,7 @@ so that a run can be resumed.
 import argparse
 import math
 from pathlib import Path
+from typing import Any
 from zipfile import ZipFile
 
 from generation.checkpoints import load_network
@@ -19,7 +20,7 @@ from generation.networks import best_device
 from generation.training import train
 
 # About the 7.6M and 7.5M weights of the paper's two models.
-SIZES = {
+SIZES: dict[str, dict[str, Any]] = {
     "character": {"hidden_size": 776},
     "hierarchical": {"encoder_size": 200, "hidden_size": 800, "decoder_size": 560},
 }

@@ -33,7 +33,7 @@ def _write(network: Network, features: Tensor, temperatures: Tensor) -> Tensor:
         return _draw(network.logits(features[:, 0]), temperatures)
     assert isinstance(network, HierarchicalNetwork)
     previous = torch.full((len(features), 1), network.boundary, device=features.device)
-    ended, state, characters = torch.zeros_like(previous, dtype=torch.bool), None, []
+    ended, state, characters = torch.zeros_like(previous, dtype=torch.bool), None, list[Tensor]()
     while len(characters) < LONGEST_SYLLABLE and not ended.all():
         output, state = network.decoder(
             torch.cat([network.embedding(previous), features], 2), state
@@ -47,7 +47,7 @@ def _write(network: Network, features: Tensor, temperatures: Tensor) -> Tensor:
 def _batch(network: Network, requests: Sequence[Request]) -> list[list[str]]:
     device, symbols = network.device, [*network.vocabulary.symbols, ""]
     counts = torch.tensor([len(request.template) for request in requests], device=device)
-    templates = [[*r.template, *r.template[-1:] * (5 - len(r.template))] for r in requests]
+    templates = [[*r.template, *[r.template[-1]] * (5 - len(r.template))] for r in requests]
     ids = torch.tensor(
         [[(network.vocabulary.rhyme_id(c.rhyme), c.bucket) for c in lines] for lines in templates],
         device=device,

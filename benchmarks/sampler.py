@@ -49,9 +49,7 @@ def compare(network: Network, snippets: list[list[str]]) -> None:
             warm_up(requests[:2])
         theirs = rate(plain, requests[: MOST_FOR_PLAIN[kind]])
         ours = rate(sampler.sample, requests)
-        print(
-            f"  {count:,} snippets: {ours:,.0f} a second against {theirs:,.0f}, {ours / theirs:.1f}x"
-        )
+        print(f"  {count:,} snippets: {ours:,.0f}/s against {theirs:,.0f}, {ours / theirs:.1f}x")
 
 
 def main() -> None:

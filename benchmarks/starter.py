@@ -6,10 +6,10 @@ from statistics import mean
 
 from benchmarks.timing import time_python
 from generation import gutenberg
-from generation.checkpoints import load_network, read_tensors
+from generation.checkpoints import load_network, read_header
 from generation.conditions import condition_of
-from generation.config import GENERATORS
-from generation.evaluation import bits_per_character
+from generation.config import GENERATORS, RHYME_FIRST
+from generation.evaluation import HeldOut
 from generation.fixtures import Fixtures
 from generation.pronunciation import dictionary
 from generation.rhymes import mark_rhymes
@@ -32,9 +32,12 @@ def report_quality(fixtures: Fixtures) -> None:
         checkpoint, record = fixtures.checkpoint(name), fixtures.read_generated(name)
         network, snippets = load_network(checkpoint), record["snippets"]
         weights = sum(weight.numel() for weight in network.parameters())
-        minutes = read_tensors(checkpoint)[1]["training"]["cpu_seconds"] / 60
-        print(f"{name}: {weights / 1e6:.2f}M weights, trained for {minutes:.0f} CPU minutes")
-        print(f"  {bits_per_character(network, real):.3f} bits per character on the real snippets")
+        run, bits = (
+            read_header(checkpoint)["training"],
+            HeldOut(real, network.cues).bits_per_character(network),
+        )
+        print(f"{name}: {weights / 1e6:.2f}M weights, {run['seconds']:.0f} s on {run['device']}")
+        print(f"  {bits:.3f} bits per character on the real snippets")
         print(f"  {describe([snippet['lines'] for snippet in snippets])}")
         print(f"  rejected: {record['rejections']}")
         if network.config.conditioned:
@@ -50,7 +53,7 @@ def report_times() -> None:
             "generate --generator syllable --count 5",  # the first also unpacks the corpus
             *(
                 f"generate --generator {name} --count {n}"
-                for name in GENERATORS[1::2]
+                for name in (*GENERATORS[1::2], RHYME_FIRST)
                 for n in (5, 2000)
             ),
         ):

@@ -65,7 +65,7 @@ def _by_generator(scales: dict[str, Config], practice: float = 0.0) -> dict[str,
         countdown=True,
         backward=True,
         spelled_rhyme=True,
-        practice=0.5,
+        practice=1.0,
     )
     return configs
 
@@ -88,7 +88,10 @@ PRESETS = {
             RHYME_FIRST: replace(_QUICK_HIERARCHICAL, condition_size=64),
         }
     ),
-    "paper": _by_generator(dict.fromkeys(SCALES, Config())),
+    "paper": _by_generator(
+        dict.fromkeys(SCALES, Config())
+        | {RHYME_FIRST: Config(anneal=True, learning_rate=2e-3, epochs=14, patience=14)}
+    ),
     # The shipped weights: as large as their share of the repository allows.
     "starter": _by_generator(
         {
@@ -101,7 +104,7 @@ PRESETS = {
                 _STARTER_HIERARCHICAL, condition_size=64, hidden_size=512, decoder_size=384
             ),
         },
-        practice=0.3,
+        practice=0.5,
     ),
 }
 

@@ -35,7 +35,7 @@ class Corpus:
 
     @property
     def held_out_digest(self) -> str:
-        """Weights are free of the held-out lines only if they were trained beside these very ones."""
+        """Weights are free of the held-out lines only if training held out these very ones."""
         lines = [verse.lines for verse in self.validation + self.test]
         return hashlib.sha256(json.dumps(lines).encode()).hexdigest()
 

@@ -52,7 +52,8 @@ def _gru_step(side: str, symbols: NDArray[np.intp], state: Vector) -> Vector:
     old = state @ weights[f"{side}_w_hh"].T + weights[f"{side}_b_hh"]
     gates = 0.5 + 0.5 * np.tanh((new[:, :-size] + old[:, :-size]) / 2)  # a sigmoid, safely
     reset, keep = gates[:, :size], gates[:, size:]
-    return keep * state + (1 - keep) * np.tanh(new[:, -size:] + reset * old[:, -size:])
+    candidate = np.tanh(new[:, -size:] + reset * old[:, -size:])
+    return candidate + keep * (state - candidate)
 
 
 def _run(spellings: Sequence[str]) -> list[tuple[str, ...]]:

@@ -22,7 +22,8 @@ def write_snippets(fixtures: Fixtures, corpus: Corpus, count: int) -> Iterator[s
     for generator in GENERATORS:
         record = source.stock(fixtures.checkpoint(generator), count=count, seed=SEED)
         fixtures.write_generated(generator, record)
-        yield f"{generator}: {count} snippets; rejected: {describe_rejections(record['rejections'])}"
+        rejected = describe_rejections(record["rejections"])
+        yield f"{generator}: {count} snippets; rejected: {rejected}"
 
 
 def rebuild(fixtures: Fixtures, keep: Collection[str] = ()) -> Iterator[str]:

@@ -19,6 +19,7 @@ sho SH OW1 | shoulda SH UH1 D AH0 | skrt S K ER1 T | swag S W AE1 G | tha DH AH0
 tryna T R AY1 N AH0 | trynna T R AY1 N AH0 | vs V ER1 S AH0 Z | whatcha W AH1 CH AH0
 woulda W UH1 D AH0 | y'all Y AO1 L | ya'll Y AO1 L | yall Y AO1 L | yuh Y AH1
 br B ER1 | brr B ER1 | gr G ER1 | grr G ER1 | hmm HH AH1 M | shh SH AH1 | skrrt S K ER1 T
+neva N EH1 V AH0 | playa P L EY1 AH0 | playas P L EY1 AH0 Z | mmm AH1 M
 o'er AO1 R | e'er EH1 R
 """
 SOUNDS = dict(entry.split(" ", 1) for entry in re.split(r" \| |\n", _SOUNDS.strip()))

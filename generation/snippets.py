@@ -33,11 +33,11 @@ class Generated:
     temperature: float
 
     def as_record(self) -> dict[str, Any]:
-        template = self.template and [
-            {name: value for name, value in vars(line).items() if name != "sound" or value}
-            for line in self.template
+        template = [
+            {name: value for name, value in asdict(line).items() if name != "sound" or value}
+            for line in self.template or ()
         ]
-        return vars(self) | {"template": template}
+        return vars(self) | {"template": template or None}
 
 
 @dataclass

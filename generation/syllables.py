@@ -9,7 +9,9 @@ from generation.pronunciation import vowels
 Span = tuple[int, int]
 
 _VOWEL = "aeiou\u00e0-\u00e6\u00e8-\u00ef\u00f2-\u00f6\u00f9-\u00fc"
-_NUCLEUS = re.compile(rf"(?!(?<=q)u)[{_VOWEL}]+(?:y|(?<=[aeo])w(?![hr]))?|(?<=[^{_VOWEL}'])y")
+_NUCLEUS = re.compile(
+    rf"(?!(?<=q)u)[{_VOWEL}]+(?:y|(?<=[aeo])(?<!^a)w(?![hr])|w(?![aeiouhr]))?|(?<=[^{_VOWEL}'])y"
+)
 
 # Spellings of a vowel that is not heard, likeliest first. Each matches at the vowel.
 _SILENT = [
@@ -33,6 +35,7 @@ _SYLLABIC = re.compile(r"(?<=[^aeiouy])(?:n't|ms?|'s|'ll|'ve|'d)$|[rl](?:'?s|d|l
 _CONSONANT_LE = re.compile(r"[bdfgptz]le(?:'?s|d)?$")
 _ONSET = re.compile(r"(?:(?<=.)s[cpt]r?|[cstpw]h|thr|[bcfgp]l|[bcdfgpt]r|qu|[^x])$")
 _SUFFIX = re.compile(r"(?:ing|in'|ings)$")
+_COMPOUND = re.compile(r"(some|any|every|no|with(?=in|out))(thin[g']?s?|one|where|how|in|out)")
 
 
 def _nuclei(word: str, count: int) -> list[Span]:
@@ -60,11 +63,13 @@ def _nuclei(word: str, count: int) -> list[Span]:
 
 def _boundary(word: str, left: Span, right: Span) -> int:
     """Give the next syllable the longest onset that English spelling allows."""
+    if (compound := _COMPOUND.fullmatch(word)) and left[1] <= compound.end(1) <= right[0]:
+        return compound.end(1)
     between = word[left[1] : right[0]]
     if len(between) > 1 and _CONSONANT_LE.match(word, right[0] - 2):
         return right[0] - 2
     doubled = len(between) == 2 and between[0] == between[1] and between not in ("ll", "ss")
-    if word[right[0]] == "'" or between.endswith(("ck", "gh")):
+    if word.startswith(("'", "n't"), right[0]) or between.endswith(("ck", "gh")):
         return right[0]
     if _SUFFIX.match(word, right[0]) and not doubled:
         return right[0]

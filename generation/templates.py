@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from random import Random
 
 from generation.annotation import annotate
@@ -62,12 +63,13 @@ class Templates:
         return len(rng.choice(self._snippets))
 
     def _new_rhyme(self, rng: Random, taken: set[str]) -> Condition:
-        """A sound that real lines rhyme on; in a corpus without any, whatever a line ends in."""
-        for _ in range(_MOST_DRAWS):
-            for condition in self._real(rng):
-                if condition.sound and condition.rhyme not in taken:
-                    return condition
-        return with_sound(rng.choice(self._snippets)[0])
+        """A sound that real lines rhyme on; in a corpus with too few, whatever a line ends in."""
+        rhymed = (c for _ in range(_MOST_DRAWS) for c in self._real(rng) if c.sound)
+        endings = (with_sound(rng.choice(rng.choice(self._snippets))) for _ in range(_MOST_DRAWS))
+        for condition in chain(rhymed, endings):
+            if condition.rhyme and condition.rhyme not in taken:
+                return condition
+        raise GenerationError(f"The corpus has too few rhymes for {len(taken) + 1} letters.")
 
     def draw(self, rng: Random, outline: Outline) -> list[Condition]:
         count = len(outline.scheme) or (len(outline.lengths) > 1) * len(outline.lengths)

@@ -10,7 +10,8 @@ from generation.text import LONGEST_LINE, normalise
 _SECTION = (
     r"(?:repeat )?(?:(?:pre|post|first|second|third|1st|2nd|3rd)[- ]?)?"
     r"(?:chorus|hook|verse|intro|outro|bridge|refrain|interlude|skit|part(?= [\div]+\b))"
-    r"(?:/(?:chorus|hook|intro|outro))?(?: ?#?(?:[\d/]+|one|two|three|four|five|six|seven|eight|[iv]{1,3})\b)?"
+    r"(?:/(?:chorus|hook|intro|outro))?"
+    r"(?: ?#?(?:[\d/]+|one|two|three|four|five|six|seven|eight|[iv]{1,3})\b)?"
 )
 _TIMES = r"(?:x ?\d{1,2}|\d{1,2} ?x|\d{1,2} times)"
 _DIRECTION = rf"(?:{_TIMES}|repeat\w*|twice|w/|(?:to|un?til|till?) fade|fades)"

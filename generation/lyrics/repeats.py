@@ -32,7 +32,7 @@ def _runs(lines: Sequence[Words]) -> set[int]:
 
 
 def _choruses(lines: Sequence[Words], sung: set[Words]) -> Iterator[int]:
-    """Lines that the song has had before. One alone inside a verse is a turn of phrase, and stays."""
+    """Lines that the song has had before. One alone in a verse is a turn of phrase, and stays."""
     again = []
     for line in lines:
         again.append(line in sung)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from generation import gutenberg
-from generation.corpus import Corpus, Passage, cut_snippets
+from generation.corpus import Corpus, Passage, cut_snippets, without_lines
 from generation.errors import GenerationError
 from generation.starter import BLOCK_LINES, MARGIN_LINES, build_starter_corpus
 
@@ -22,7 +22,7 @@ def test_snippets_are_consecutive_lines_that_never_overlap(length, seed):
     verse = Passage(100, [str(number) for number in range(100, 100 + length)])
     cuts = list(cut_snippets([verse], Random(seed)))
     assert cuts or length < 4
-    for first, lines in cuts:
+    for first, lines, *_ in cuts:
         assert len(lines) in (3, 4)
         assert lines == [str(number) for number in range(first, first + len(lines))]
     used = [line for cut in cuts for line in cut.lines]
@@ -37,9 +37,25 @@ def test_snippets_start_at_any_line():
 def test_a_corpus_survives_saving(corpus, tmp_path):
     corpus.save(path := tmp_path / "corpus.json")
     assert Corpus.load(path) == corpus
-    path.write_text(path.read_text().replace("corpus/1", "corpus/2"))
-    with pytest.raises(GenerationError, match="corpus/2"):
+    path.write_text(path.read_text().replace("corpus/2", "corpus/9"))
+    with pytest.raises(GenerationError, match="corpus/9"):
         Corpus.load(path)
+
+
+def test_a_corpus_in_the_first_format_opens(tmp_path):
+    (path := tmp_path / "corpus.json").write_text(
+        '{"format": "barsorbots-corpus/1", "splits": '
+        '{"train": [[7, ["a", "b"]]], "validation": [], "test": [[20, ["c"]]]}}'
+    )
+    assert Corpus.load(path) == Corpus([Passage(7, ["a", "b"])], [], [Passage(20, ["c"])])
+
+
+@given(st.sets(st.integers(0, 9)))
+def test_taking_lines_out_never_makes_new_neighbours(numbers):
+    pieces = list(without_lines(Passage(0, list("0123456789"), "Otter"), numbers))
+    assert {int(line) for piece in pieces for line in piece.lines} == set(range(10)) - numbers
+    for first, lines, artist, _ in pieces:
+        assert (artist, lines) == ("Otter", list(map(str, range(first, first + len(lines)))))
 
 
 def verses_from(*stanzas):

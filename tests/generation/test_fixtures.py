@@ -13,7 +13,7 @@ from generation.config import GENERATORS, config_for
 from generation.corpus import Corpus
 from generation.fixtures import Fixtures, sha256_of
 from generation.pronunciation import dictionary
-from generation.sampling import Request, sample
+from generation.sampling import Request, Sampler
 from generation.screening import Screen
 from generation.starter import split_of
 from generation.text import WORD, normalise
@@ -41,7 +41,7 @@ def test_the_source_is_read_whole_without_importing_its_package(source):
 def test_real_snippets_are_held_out_screened_and_cut_anywhere(source, screen):
     real = FIXTURES.read_real(source)
     assert len(real) > 3000
-    assert {split_of(first + n) for first, lines in real for n in range(len(lines))} == {"test"}
+    assert {split_of(first + n) for first, lines, *_ in real for n in range(len(lines))} == {"test"}
     assert {split_of(verse.first_line) for verse in FIXTURES.read_corpus(source).train} == {"train"}
     assert not any(screen.rejection(snippet.lines) for snippet in real)
     assert mean(snippet.lines[-1].endswith((".", "!", "?")) for snippet in real) < 0.6
@@ -72,7 +72,7 @@ def test_shipped_snippets_come_from_the_shipped_weights(generator):
     record, checkpoint = FIXTURES.read_generated(generator), FIXTURES.checkpoint(generator)
     network = load_network(checkpoint)
     assert record["checkpoint_sha256"] == sha256_of(checkpoint)
-    assert network.config == config_for(generator, "quick")
+    assert network.config == config_for(generator, "starter")
     snippets = record["snippets"][:20]
     requests = [
         Request(
@@ -83,7 +83,8 @@ def test_shipped_snippets_come_from_the_shipped_weights(generator):
         )
         for snippet in snippets
     ]
-    again = [list(map(normalise, lines)) for lines in sample(network, requests)]
+    sampler = Sampler(network, record["decoding"]["precision"])
+    again = [list(map(normalise, lines)) for lines in sampler.sample(requests)]
     # Another processor rounds differently, which now and then tips one choice.
     assert (
         sum(lines == snippet["lines"] for lines, snippet in zip(again, snippets, strict=True)) >= 18

@@ -5,16 +5,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.syllables import agreement, read_performed
 from generation.annotation import annotate
 from generation.conditions import LENGTH_BUCKETS, Condition, condition_of
 from generation.errors import GenerationError
 from generation.g2p import guess_phonemes
-from generation.pronunciation import dictionary, vowels
+from generation.pronunciation import dictionary, pronounce, vowels
 from generation.rhymes import mark_rhymes
 from generation.syllables import syllabify
-from generation.text import normalise
+from generation.text import WORD, normalise
 from generation.vocabulary import syllable_units
-from tests.support import ROOT
+from tests.support import ROOT, outside_data
 
 
 def test_the_papers_example():
@@ -49,12 +50,59 @@ def test_there_are_four_length_buckets():
 
 
 SPLITS = """lit-tle ta-bles strange be-ing qui-et love-ly rhy-thm beau-ti-ful sing-ing mon-ster
-fa-ther close-ly wan-ted shiz-zle roll-in' ca-fé"""
+fa-ther close-ly wan-ted shiz-zle roll-in' ca-fé some-thing a-way with-out did-n't"""
 
 
 @pytest.mark.parametrize("split", SPLITS.split())
 def test_syllable_boundaries(split):
     assert "-".join(syllabify(split.replace("-", ""))) == split
+
+
+@pytest.mark.parametrize(
+    ("word", "sound"),
+    [
+        ("makin", "M EY1 K IH0 N"),  # not the surname
+        ("rollin'", "R OW1 L IH0 N"),
+        ("playa", "P L EY1 AH0"),
+        ("'cause", "K AH0 Z"),
+        ("ev'ry", "EH1 V R IY0"),
+        ("tryna", "T R AY1 N AH0"),
+        ("sooo", "S OW1"),
+        ("ca$h", "K AE1 SH"),
+        ("l.a", "EH1 L EY1"),
+        ("bmx", "B IY1 EH1 M EH1 K S"),
+        ("mc's", "EH1 M S IY1 Z"),
+    ],
+)
+def test_rap_spellings(word, sound):
+    assert " ".join(pronounce(word)) == sound
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("'94", "ninety four"),
+        ("1999", "nineteen ninety nine"),
+        ("1,000", "one thousand"),
+        ("357", "three fifty seven"),
+        ("3rd", "third"),
+        ("$20", "twenty dollars"),
+        ("9's", "nines"),
+        ("4ever", "four ever"),
+    ],
+)
+def test_numbers_sound_as_they_are_said(written, said):
+    assert condition_of(f"all {written}") == condition_of(f"all {said}")
+
+
+def test_syllable_counts_agree_with_performed_rap():
+    counts, _ = agreement(syllabify, read_performed(outside_data("rap-syllables.tsv")))
+    assert counts >= 0.98
+
+
+@given(st.from_regex(WORD, fullmatch=True).filter(lambda word: len(word) < 30))
+def test_any_word_has_syllables_that_rejoin(word):
+    assert "".join(syllabify(word)) == word
 
 
 @given(st.from_regex(r"'?[a-z0-9éñ]{1,14}('[a-z]{1,2})?", fullmatch=True))

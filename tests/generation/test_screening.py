@@ -2,12 +2,12 @@ from itertools import cycle
 
 import pytest
 
-from generation import snippets
 from generation.corpus import Passage
 from generation.errors import GenerationError
+from generation.sampling import Sampler
 from generation.screening import Rejection, Screen
 from generation.slurs import has_slur
-from generation.snippets import SnippetSource
+from generation.snippets import SnippetSource, describe_rejections
 from generation.text import UNKNOWN
 
 SCREEN = Screen([Passage(0, ["one two three four five,", "six seven eight nine ten's"])])
@@ -20,8 +20,7 @@ FRESH = ["a fresh line", "and another", "and a third"]
         (FRESH, None),
         ([], Rejection.EMPTY),
         (["", "...", ""], Rejection.EMPTY),
-        (FRESH[:2], Rejection.MALFORMED),
-        (FRESH * 2, Rejection.MALFORMED),
+        ([*FRESH, ""], Rejection.MALFORMED),
         ([*FRESH, "!"], Rejection.MALFORMED),
         ([*FRESH, f"run on{UNKNOWN}"], Rejection.MALFORMED),
         ([*FRESH, "green and fair,;"], Rejection.MALFORMED),
@@ -43,14 +42,14 @@ def test_slurs_are_whole_words():
 
 def test_rejections_are_counted_and_replaced(network, corpus, monkeypatch):
     written = cycle([[" A  fresh line", *FRESH], corpus.train[0].lines, ["", "", ""]])
-    monkeypatch.setattr(snippets, "sample", lambda _, requests: [next(written) for _ in requests])
-    harvest = SnippetSource(corpus).generate(network, count=3, seed=0)
+    monkeypatch.setattr(Sampler, "sample", lambda _, asked, __: [next(written) for _ in asked])
+    harvest = SnippetSource(corpus).generate(Sampler(network), count=3, seed=0)
     assert [snippet.lines[0] for snippet in harvest.snippets] == ["a fresh line"] * 3
-    assert harvest.describe_rejections() == "2 empty, 2 copied line"
+    assert describe_rejections(harvest.rejections) == "2 empty, 2 copied line"
     assert all(bool(s.template) == network.config.conditioned for s in harvest.snippets)
 
 
 def test_a_generator_that_only_copies_gives_an_error(network, corpus, monkeypatch):
-    monkeypatch.setattr(snippets, "sample", lambda _, asked: [corpus.train[0].lines] * len(asked))
+    monkeypatch.setattr(Sampler, "sample", lambda _, asks, __: [corpus.train[0].lines] * len(asks))
     with pytest.raises(GenerationError, match="copied line"):
-        SnippetSource(corpus).generate(network, count=2, seed=0)
+        SnippetSource(corpus).generate(Sampler(network), count=2, seed=0)

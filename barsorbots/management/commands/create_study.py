@@ -71,7 +71,8 @@ class Command(ReportingCommand):
             for generator, stock in stocks.items()
         }
         lines = [
-            f"{who}: {made['snippets']:,} snippets; rejected: {describe_rejections(made['rejections'])}"
+            f"{who}: {made['snippets']:,} snippets; "
+            f"rejected: {describe_rejections(made['rejections'])}"
             for who, made in sources.items()
         ]
         text = "\n".join([*lines, f"Run serve, and play it at /studies/{slug}"])
