@@ -4,15 +4,17 @@ import torch
 from torch import Tensor
 
 _BYTE = 127
+_OUTPUT = 63  # seven bits: AVX2 adds pairs of byte products in 16 bits, which eight could overflow
+
+
+def has_byte_products() -> bool:
+    return torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 
 
 def best_precision(device: torch.device) -> str:
     if device.type == "cuda":
         return "float16"
-    # Without these instructions the narrow types are emulated, and slower than float32.
-    if torch.cpu._is_vnni_supported():
-        return "int8"
-    return "bfloat16" if torch.cpu._is_avx512_bf16_supported() else "float32"
+    return "int8" if has_byte_products() else "float32"
 
 
 def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
@@ -22,27 +24,38 @@ def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
 
 
 class Dense:
-    """Multiplies LSTM outputs by a matrix.
-
-    Those always lie in (-1, 1), so bytes need no scale from the batch, and a row's result does
-    not depend on the rows beside it.
-    """
+    """Multiplies LSTM outputs by a matrix."""
 
     def __init__(self, weight: Tensor, dtype: torch.dtype) -> None:
-        self._scale = None
-        if dtype == torch.int8:
-            weight, scale = quantise(weight)
-            self._scale = scale / _BYTE
         self._weight = weight.T.to(dtype).contiguous()
 
     def __call__(self, outputs: Tensor, plus: Tensor) -> Tensor:
         """[n, in], [n, out] or [out] -> [n, out], as floats of the same type as `plus`"""
-        if self._scale is None:
-            if plus.dtype == outputs.dtype:
-                return torch.addmm(plus, outputs, self._weight)
-            return (outputs @ self._weight).to(plus.dtype).add_(plus)
-        sums = torch._int_mm(outputs, self._weight).float()
-        return torch.addcmul(plus, sums, self._scale, out=sums)
+        if plus.dtype == outputs.dtype:
+            return torch.addmm(plus, outputs, self._weight)
+        return (outputs @ self._weight).to(plus.dtype).add_(plus)
+
+
+class ByteDense(Dense):
+    """LSTM outputs lie in (-1, 1), so bytes need no scale from the batch, and a row's result does
+    not depend on the rows beside it."""
+
+    def __init__(self, weight: Tensor) -> None:
+        weight, scale = quantise(weight)
+        self._scale, self._zeros = scale / _OUTPUT, torch.zeros(len(scale), dtype=torch.long)
+        # Torch's own product of bytes is the quickest with VNNI, and a naive loop without it.
+        self._vnni = torch.cpu._is_vnni_supported()
+        pack = torch.ops.onednn.qlinear_prepack
+        self._weight = weight.T.contiguous() if self._vnni else pack(weight, None)
+
+    def __call__(self, outputs: Tensor, plus: Tensor) -> Tensor:
+        if self._vnni:
+            sums = torch._int_mm(outputs, self._weight).float()
+            return torch.addcmul(plus, sums, self._scale, out=sums)
+        unsigned = ((outputs + _OUTPUT).view(torch.uint8), 1.0, _OUTPUT)
+        weights = (self._weight, self._scale, self._zeros, None)
+        as_floats = (1.0, 0, torch.float32, "none", [], "")
+        return torch.ops.onednn.qlinear_pointwise(*unsigned, *weights, *as_floats).add_(plus)
 
 
 def _tanh(values: Tensor) -> Tensor:
@@ -56,4 +69,4 @@ def lstm_step(gates: Tensor, cell: Tensor, dtype: torch.dtype) -> tuple[Tensor, 
     admit, keep, _, emit = gates.sigmoid_().chunk(4, dim=1)
     cell = (keep * cell).addcmul_(admit, new)
     output = _tanh(cell).mul_(emit)
-    return (output.mul_(_BYTE).round_() if dtype == torch.int8 else output).to(dtype), cell
+    return (output.mul_(_OUTPUT).round_() if dtype == torch.int8 else output).to(dtype), cell

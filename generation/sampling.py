@@ -9,11 +9,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from generation.arithmetic import best_precision
+from generation.arithmetic import best_precision, has_byte_products
 from generation.assembly import Assembly, Chooser
 from generation.checkpoints import load_network
 from generation.conditions import Condition
 from generation.decoding import Truncation, pick, scramble, uniforms
+from generation.errors import GenerationError
 from generation.networks import Network, best_device
 from generation.text import LONGEST_LINE, UNKNOWN
 from generation.vocabulary import LINE_END
@@ -95,5 +96,7 @@ class Sampler:
 
 def load_sampler(checkpoint: Path, precision: str | None = None) -> Sampler:
     """On the GPU if there is one, unless the precision is one that only CPUs have."""
+    if precision == "int8" and not has_byte_products():
+        raise GenerationError("int8 needs a processor with AVX2. Choose float32.")
     device = torch.device("cpu") if precision == "int8" else best_device()
     return Sampler(load_network(checkpoint).to(device), precision)

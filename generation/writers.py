@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding, embedding_bag
 
-from generation.arithmetic import Dense, lstm_step
+from generation.arithmetic import ByteDense, Dense, lstm_step
 from generation.networks import FlatNetwork, HierarchicalNetwork, Network
 
 State = list[Tensor]  # each layer's output and cell, each [rows, hidden]
@@ -40,7 +40,8 @@ class Writer(ABC):
         self._gate_type = self.dtype if self.device.type == "cuda" else torch.float32
 
     def _dense(self, *matrices: Tensor) -> Dense:
-        return Dense(torch.cat(matrices, dim=1), self.dtype)
+        weight = torch.cat(matrices, dim=1)
+        return ByteDense(weight) if self.dtype == torch.int8 else Dense(weight, self.dtype)
 
     def _table(self, vectors: Tensor, matrix: Tensor, bias: Tensor | float = 0.0) -> Tensor:
         """What each id adds to the gates."""

@@ -45,14 +45,19 @@ def test_narrow_arithmetic_changes_the_loss_little(network, corpus, device, prec
     assert steered == pytest.approx(expected, rel=1e-3)
 
 
-@pytest.mark.parametrize(
-    ("vnni", "bf16", "precision"),
-    [(True, True, "int8"), (False, True, "bfloat16"), (False, False, "float32")],
-)
-def test_precision_follows_the_processor(vnni, bf16, precision, monkeypatch):
-    monkeypatch.setattr(torch.cpu, "_is_vnni_supported", lambda: vnni)
-    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: bf16)
+@pytest.mark.parametrize(("flags", "precision"), [("AVX2", "int8"), ("DEFAULT", "float32")])
+def test_precision_follows_the_processor(flags, precision, monkeypatch):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: flags)
     assert arithmetic.best_precision(torch.device("cpu")) == precision
+
+
+@pytest.mark.parametrize("vnni", [True, False])
+def test_byte_products_are_exact_even_at_their_largest(vnni, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "_is_vnni_supported", lambda: vnni)
+    weight = torch.tensor([[1.0] * 64, [-2.0] * 64, [1.0, -1.0] * 32])
+    outputs = torch.tensor([[63] * 64, [-63] * 64, [0] * 64], dtype=torch.int8)
+    product = arithmetic.ByteDense(weight)(outputs, torch.ones(3))
+    torch.testing.assert_close(product, 1 + outputs / 63 @ weight.T)
 
 
 def test_only_conditioned_networks_read_the_template(network):
