@@ -22,7 +22,7 @@ def even_characters(line: str) -> str:
     """Repairs text that was saved in the wrong encoding on its way here, too."""
     if "&" in line and ";" in line:
         line = html.unescape(line)
-    if not line.isascii():
+    if not (line.isascii() and line.rstrip().isprintable()):
         line = unicodedata.normalize("NFKC", ftfy.fix_text(line, _REPAIRS).translate(_MARKS))
         line = line.replace("\u00e2'", "'")  # what is left of an apostrophe that was half repaired
         if 2 * len(_LATIN.findall(line)) > sum(map(str.isalpha, line)):

@@ -32,8 +32,8 @@ def _name_in(record: Mapping[str, Any], columns: Iterable[str]) -> str:
         value = value.get("name") if isinstance(value, dict) else value
         if isinstance(value, list):
             value = ", ".join(map(str, value))
-        if value is not None and str(value).strip():
-            return str(value)
+        if value is not None and (name := " ".join(str(value).split())):
+            return name
     return ""
 
 
@@ -86,12 +86,13 @@ def _songs_in_records(records: Iterable[Any]) -> list[RawSong]:
     return songs
 
 
-def _parse_json(text: str) -> list[Any]:
+def _parse_json(text: str) -> Iterable[Any]:
+    """One value, or one to each line: people give both kinds both suffixes."""
     try:
         return [json.loads(text)]
     except (ValueError, RecursionError) as error:
-        if re.match(r"\s*\{.*\}\s*\n\s*\{", text):  # JSON Lines under the shorter name
-            return [record for _, record in json_rows(text)]
+        if re.match(r"\s*\{.*\}\s*\n\s*\{", text):
+            return (record for _, record in json_rows(text))
         raise UnreadableError(f"it is not valid JSON ({error}).") from error
 
 
@@ -112,9 +113,7 @@ def read_songs(content: bytes, path: PurePath) -> list[RawSong]:
         raise UnreadableError("it is empty.")
     if suffix in (".csv", ".tsv"):
         return _songs_in_records(_table(text))
-    if suffix in (".jsonl", ".ndjson"):
-        return _songs_in_records(record for _, record in json_rows(text))
-    if suffix == ".json":
+    if suffix in (".json", ".jsonl", ".ndjson"):
         return _songs_in_records(_parse_json(text))
     # OHHLA serves its pages under names that end in .txt.
     if suffix in (".html", ".htm") or _PAGE.search(text, 0, 2000):

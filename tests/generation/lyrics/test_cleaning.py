@@ -29,6 +29,7 @@ def test_a_line_that_is_not_performed_is_dropped_and_ends_its_verse(reason, line
 @pytest.mark.parametrize(
     ("line", "kept"),
     [
+        ("\x1b[32mthe otter\x1b[0m sings", "the otter sings"),
         ("the otter sings (x2)", "the otter sings"),
         ("the otter sings [laughs] again", "the otter sings again"),
         ("the otter sings {*splash*}", "the otter sings"),

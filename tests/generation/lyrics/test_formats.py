@@ -63,10 +63,16 @@ FORMS = {
     },
     "JSON Lines": {"a.jsonl": "\n\n".join(map(json.dumps, ROWS))},
     "JSON list": {"a.JSON": json.dumps(ROWS)},
+    "JSON list as JSON Lines": {"a.jsonl": json.dumps(ROWS, indent=1)},
     "CSV": {"a.csv": table(ROWS)},
     "CSV from a spreadsheet": {"a.csv": f"My songs;;\r\n;;\r\n{SHEET};;\r\n".encode("utf-8-sig")},
     "TSV in UTF-16": {"a.tsv": table(ROWS, delimiter="\t").encode("utf-16")},
     "a row for each line": {"a.csv": table(BY_LINE)},
+    "padded names": {
+        "a.csv": table(
+            [r | {"title": r["title"] + " \xa0"[: n % 3]} for n, r in enumerate(BY_LINE)]
+        )
+    },
     "plain text in folders": {f"{ARTIST}/{title}.txt": text for title, text in TEXTS.items()},
     "plain text by name": {f"{ARTIST} - {title}.txt": text for title, text in TEXTS.items()},
     "a zip from a Mac": {
