@@ -1,8 +1,8 @@
 """From the paper's hierarchical model to rhyme-first, one change at a time.
 
-    python -m benchmarks.ablation CORPUS.json FOLDER [--step 0] [--epochs 8]
+    python -m benchmarks.ablation CORPUS.json FOLDER [--step 0] [--snippets 200000]
 
-Every step has the sizes and schedule of the starter's rhyme-first. FOLDER keeps the weights.
+Every step has the sizes and schedule of the quick rhyme-first. FOLDER keeps the weights.
 """
 
 import argparse
@@ -23,13 +23,13 @@ STEPS = {
     "+ the rhyme spelled out": "spelled_rhyme",
     "+ drills": "practice",
 }
-LINES_PER_PAIRING = 50
+LINES_PER_PAIRING = 10
 
 
-def config_at(step: int, epochs: int) -> Config:
+def config_at(step: int, snippets: int) -> Config:
     later = filter(None, list(STEPS.values())[step + 1 :])
     left_out: dict[str, Any] = {name: getattr(Config, name) for name in later}
-    return replace(config_for(RHYME_FIRST, "starter"), epochs=epochs, **left_out)
+    return replace(config_for(RHYME_FIRST, "quick"), budget=snippets, **left_out)
 
 
 def main() -> None:
@@ -37,12 +37,12 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--step", type=int, choices=range(len(STEPS)), action="append")
-    parser.add_argument("--epochs", type=int, default=8)
+    parser.add_argument("--snippets", type=int, default=200_000)
     options = parser.parse_args()
     corpus = Corpus.load(options.corpus)
     for step in options.step or range(len(STEPS)):
         name, checkpoint = list(STEPS)[step], options.folder / f"step{step}.safetensors"
-        train(corpus, config_at(step, options.epochs), checkpoint)
+        train(corpus, config_at(step, options.snippets), checkpoint)
         result = compare(corpus, {name: checkpoint}, lines_per_pairing=LINES_PER_PAIRING, seed=0)
         scores = result.generators[name]
         control = scores.control

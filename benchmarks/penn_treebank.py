@@ -1,9 +1,9 @@
 """The paper's Table 3: bits per character on the Penn Treebank, flat and hierarchical.
 
-    python -m benchmarks.penn_treebank ptb.zip FOLDER [--scale character] [--epochs 40]
+    python -m benchmarks.penn_treebank ptb.zip FOLDER [--scale character] [--epochs 40] [--width 1]
 
 The zip holds Mikolov's ptb.train.txt, ptb.valid.txt and ptb.test.txt. FOLDER keeps the weights,
-so that a run can be resumed.
+so that a run can be resumed. `--width` shrinks every layer, for a CPU.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from generation.networks import best_device
 from generation.training import train
 
 # About the 7.6M and 7.5M weights of the paper's two models.
-SIZES: dict[str, dict[str, Any]] = {
+SIZES = {
     "character": {"hidden_size": 776},
     "hierarchical": {"encoder_size": 200, "hidden_size": 800, "decoder_size": 560},
 }
@@ -32,22 +32,30 @@ def read_split(archive: ZipFile, name: str) -> list[str]:
     return [line.strip() for line in archive.read(member).decode().splitlines()]
 
 
+def config_for(scale: str, epochs: int, width: float) -> Config:
+    """A narrow network in a short run gains nothing from dropout, and needs more steps."""
+    sizes: dict[str, Any] = {name: round(n * width) for name, n in SIZES[scale].items()}
+    schedule: dict[str, Any] = {"epochs": epochs, "patience": epochs, "anneal": True}
+    dropout, batch_size = (0.3, 128) if width >= 1 else (0.0, 16)
+    return Config(
+        scale, dropout=dropout, batch_size=batch_size, learning_rate=3e-3, **schedule, **sizes
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("zip", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--scale", choices=SIZES, action="append")
     parser.add_argument("--epochs", type=int, default=40)
+    parser.add_argument("--width", type=float, default=1.0)
     options = parser.parse_args()
     with ZipFile(options.zip) as archive:
         splits = [read_split(archive, name) for name in ("train", "valid", "test")]
     corpus, test = Corpus(*([Passage(0, lines)] for lines in splits)), splits[2]
     rows = [test[at : at + SENTENCES_TOGETHER] for at in range(0, len(test), SENTENCES_TOGETHER)]
     for scale in options.scale or SIZES:
-        schedule = {"epochs": options.epochs, "patience": options.epochs, "batch_size": 128}
-        config = Config(
-            scale, dropout=0.3, learning_rate=3e-3, anneal=True, **schedule, **SIZES[scale]
-        )
+        config = config_for(scale, options.epochs, options.width)
         progress = train(corpus, config, checkpoint := options.folder / f"{scale}.safetensors")
         network = load_network(checkpoint).to(best_device())
         # As is usual for this benchmark, every sentence's end is one character.
