@@ -1,6 +1,7 @@
 """The seven generators, and the sizes and schedules that they are trained with."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from generation.errors import GenerationError
 
@@ -52,61 +53,60 @@ class Config:
         return RHYME_FIRST if self.backward else self.scale + _CONDITIONED * self.conditioned
 
 
-def _by_generator(scales: dict[str, Config], practice: float = 0.0) -> dict[str, Config]:
+def _by_generator(scales: dict[str, Config], rhyme_first: Config) -> dict[str, Config]:
     configs = {}
     for scale in SCALES:
         configs[scale] = plain = replace(scales[scale], scale=scale)
-        configs[scale + _CONDITIONED] = replace(plain, conditioned=True, practice=practice)
+        configs[scale + _CONDITIONED] = replace(plain, conditioned=True)
     configs[RHYME_FIRST] = replace(
-        scales.get(RHYME_FIRST, scales["hierarchical"]),
+        rhyme_first,
         scale="hierarchical",
         conditioned=True,
         guided_decoder=True,
         countdown=True,
         backward=True,
         spelled_rhyme=True,
-        practice=1.0,
     )
     return configs
 
 
-_SMALL = Config(embedding_size=32, condition_size=32, anneal=True, patience=4)
-_QUICK = replace(_SMALL, batch_size=32, epochs=30, budget=200_000, dropout=0.05, learning_rate=4e-3)
-_QUICK_HIERARCHICAL = replace(_QUICK, encoder_size=80, hidden_size=352, decoder_size=224)
-_STARTER = replace(_SMALL, epochs=20, patience=20, dropout=0.15, learning_rate=4e-3, eight_bit=True)
-_STARTER_HIERARCHICAL = replace(_STARTER, encoder_size=96, hidden_size=448, decoder_size=320)
-
-PRESETS = {
-    # A fixed amount of work, whatever the size of the corpus.
-    "quick": _by_generator(
-        {
-            "character": replace(_QUICK, hidden_size=320),
-            "syllable": replace(
-                _QUICK, embedding_size=128, hidden_size=288, tied=True, learning_rate=3e-3
-            ),
-            "hierarchical": _QUICK_HIERARCHICAL,
-            RHYME_FIRST: replace(_QUICK_HIERARCHICAL, condition_size=64),
-        }
-    ),
-    "paper": _by_generator(
-        dict.fromkeys(SCALES, Config())
-        | {RHYME_FIRST: Config(anneal=True, learning_rate=2e-3, epochs=14, patience=14)}
-    ),
-    # The shipped weights: as large as their share of the repository allows.
-    "starter": _by_generator(
-        {
-            "character": replace(_STARTER, hidden_size=448),
-            "syllable": replace(
-                _STARTER, embedding_size=144, hidden_size=352, tied=True, dropout=0.2
-            ),
-            "hierarchical": _STARTER_HIERARCHICAL,
-            RHYME_FIRST: replace(
-                _STARTER_HIERARCHICAL, condition_size=64, hidden_size=512, decoder_size=384
-            ),
-        },
-        practice=0.5,
+_SMALL = Config(embedding_size=32, condition_size=32, anneal=True, batch_size=32, dropout=0.05)
+_SMALL_SCALES = {
+    "character": replace(_SMALL, hidden_size=320, learning_rate=4e-3),
+    "syllable": replace(_SMALL, embedding_size=128, hidden_size=288, tied=True, learning_rate=3e-3),
+    "hierarchical": replace(
+        _SMALL, encoder_size=80, hidden_size=352, decoder_size=224, learning_rate=4e-3
     ),
 }
+# A fixed amount of work, whatever the size of the corpus.
+_QUICK_SCALES = {
+    scale: replace(config, epochs=30, budget=200_000, patience=4)
+    for scale, config in _SMALL_SCALES.items()
+}
+_QUICK = _by_generator(
+    _QUICK_SCALES, replace(_QUICK_SCALES["hierarchical"], condition_size=64, practice=1.0)
+)
+_PAPER = _by_generator(
+    dict.fromkeys(SCALES, Config()),
+    Config(anneal=True, learning_rate=2e-3, epochs=14, patience=14, practice=1.0),
+)
+# The shipped weights, each trained for as long as two cores allow.
+_STARTER_SCHEDULES: dict[str, dict[str, Any]] = {
+    "character": {"epochs": 7, "dropout": 0.0},
+    "syllable": {"epochs": 9, "dropout": 0.1},
+    "hierarchical": {"epochs": 6, "batch_size": 48, "learning_rate": 5e-3},
+}
+_STARTER = _by_generator(
+    {
+        scale: replace(config, min_count=20, patience=3, **_STARTER_SCHEDULES[scale])
+        for scale, config in _SMALL_SCALES.items()
+    },
+    replace(_QUICK[RHYME_FIRST], budget=160_000, practice=0.7, eight_bit=True),
+)
+_STARTER["syllable-conditioned"] = replace(
+    _QUICK["syllable-conditioned"], budget=240_000, practice=1.0, condition_size=64, eight_bit=True
+)
+PRESETS = {"quick": _QUICK, "paper": _PAPER, "starter": _STARTER}
 
 
 def config_for(generator: str, preset: str) -> Config:
