@@ -45,9 +45,9 @@ def pond(run, tmp_path_factory):
 def test_a_study_plays_with_credits_and_exports(site, run, pond, tmp_path):
     made = run("create_study --corpus pond --count 20 --top-p 0.95")
     assert list(made["sources"]) == ["real", "syllable", "rhyme-first"]
-    player, credits = WebPlayer(site), set()
-    assert "may be explicit" in player.http.get(made["path"]).text
-    for _, guess in product(range(15), ("real", "generated")):
+    assert "may be explicit" in WebPlayer(site).http.get(made["path"]).text
+    credits = set()
+    for player, guess in product([WebPlayer(site) for _ in range(5)], ("real", "generated") * 3):
         round_ = player.post("studies/pond/games", consent=True)["round"]
         result = player.post(f"rounds/{round_['id']}/guess", guess=guess)
         credits |= {result["credit"]} if result["truth"] == "real" else set()

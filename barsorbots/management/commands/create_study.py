@@ -17,6 +17,7 @@ _DESCRIPTION = (
     "The bots are neural networks that learned from other songs."
 )
 _LONGEST_TITLE = 200
+_ENOUGH_REAL = 50  # snippets, for several games
 
 
 class Command(ReportingCommand):
@@ -75,5 +76,7 @@ class Command(ReportingCommand):
             f"rejected: {describe_rejections(made['rejections'])}"
             for who, made in sources.items()
         ]
+        if len(real) < _ENOUGH_REAL:
+            lines.append("Nobody sees a snippet twice, so players will soon run out of real ones.")
         text = "\n".join([*lines, f"Run serve, and play it at /studies/{slug}"])
         return {"study": slug, "path": f"/studies/{slug}", "sources": sources}, text
