@@ -3,3 +3,7 @@
 
 class AnalysisError(Exception):
     """Its message names the cause and is fit to show as it is."""
+
+
+class NotConvergedError(AnalysisError):
+    pass

@@ -1,80 +1,93 @@
-"""The result of a fit: as data, as text for a terminal, and as files."""
+"""The whole analysis of a sample, from the fits to the folder of results."""
 
-import json
-from dataclasses import asdict
-from importlib.metadata import version
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
+from matplotlib.figure import Figure
 
-from analysis.figure import draw_accuracy
-from analysis.model import Posterior
-from analysis.sample import Sample, describe_left_out
+from analysis.export import guard_formula
+from analysis.figures import draw_accuracy, draw_intervals, draw_predictive, draw_skill, render
+from analysis.model import Fits, fit
+from analysis.netcdf import write_posterior
+from analysis.pages import write_page
+from analysis.predictive import BINS, Check, predictive_check
+from analysis.result_tables import result_tables
+from analysis.sample import Sample
+from analysis.summary import Summary, participant_table, summarise, summarise_custom
+from analysis.wording import methods, on_bias, on_snippets
+from commons.writing import replacing, write_whole
 
-FORMAT = "barsorbots-fit/1"
+# Files that only some tables give. An earlier run's must not pass for this one's.
+_OPTIONAL_TABLES = ("contrasts", "conditioning", "detection", "learning", "response_times")
+_OPTIONAL_FILES = (
+    *(
+        f"tables/{t}.{kind}"
+        for t in (*_OPTIONAL_TABLES, "custom", "left_out")
+        for kind in ("csv", "tex")
+    ),
+    *(f"{figure}.{kind}" for figure in ("sensitivity", "learning") for kind in ("svg", "png")),
+    *(f"posterior_{model}.nc" for model in ("detection", "learning", "custom")),
+)
 
-Summary = dict[str, Any]
+
+def _figures(
+    summary: Summary, fits: Fits, check: Check, people: pd.DataFrame
+) -> dict[str, Callable[[], Figure]]:
+    figures: dict[str, Any] = {
+        "figure1": partial(draw_accuracy, fits.accuracy.accuracy, summary["generators"]),
+        "skill": partial(draw_skill, people[["skill_lower", "skill", "skill_upper"]].to_numpy()),
+        "predictive_check": partial(draw_predictive, BINS, check.histograms),
+    }
+    if detection := summary["detection"]:
+        label = "Sensitivity, d\u2032 (median and 80% interval)"
+        figures["sensitivity"] = partial(draw_intervals, detection["sensitivity"], label)
+    if learning := summary["learning"]:
+        stages = {f"Rounds {stage}": change for stage, change in learning.items()}
+        label = "Change in accuracy, in points (median and 80% interval)"
+        figures["learning"] = partial(draw_intervals, stages, label, 100)
+    return figures
 
 
-def _interval(draws: NDArray[np.float64]) -> dict[str, float]:
-    """The median and the central 80%."""
-    lower, median, upper = np.quantile(draws, [0.1, 0.5, 0.9]).round(4).tolist()
-    return {"median": median, "lower": lower, "upper": upper}
+def analyse(
+    sample: Sample,
+    folder: Path,
+    *,
+    seed: int = 0,
+    margin: float = 0.05,
+    formula: str | None = None,
+    family: str | None = None,
+) -> Summary:
+    """Nothing is written unless the accuracy model, and any formula, have converged."""
+    custom = None
+    if formula:
+        from analysis.formula import fit_formula  # Bambi is slow to import
 
-
-def summarise(sample: Sample, posterior: Posterior) -> Summary:
-    counts = sample.rounds["generator"].value_counts()
-    return {
-        "format": FORMAT,
-        "formula": posterior.formula,
-        "guesses": len(sample.rounds),
-        "participants": sample.rounds["participant"].nunique(),
-        "generators": {
-            name: {**_interval(draws), "guesses": int(counts[name])}
-            for name, draws in posterior.accuracy.items()
-        },
-        "generators_without_guesses": sample.absent,
-        "participant_spread": _interval(posterior.participant_spread),
-        "left_out": sample.left_out,
-        "diagnostics": asdict(posterior.diagnostics),
-        "seed": posterior.seed,
-        "versions": {name: version(name) for name in ("bambi", "pymc", "nutpie", "arviz")},
+        custom = fit_formula(sample, formula, family=family, seed=seed)
+    fits = fit(sample, seed=seed)
+    check, people = predictive_check(fits.accuracy, seed), participant_table(fits)
+    summary = summarise(sample, fits, check, margin=margin)
+    summary["custom"] = custom and summarise_custom(custom)
+    summary["methods"] = methods(summary)
+    figures = {
+        name: render(draw()) for name, draw in _figures(summary, fits, check, people).items()
     }
 
-
-def as_text(summary: Summary) -> str:
-    width = max(map(len, ["Generator", *summary["generators"]]))
-    row = "{:<{width}}  {guesses:>7,}  {median:>6.1%}  {lower:>5.1%} to {upper:.1%}"
-    absent = summary["generators_without_guesses"]
-    return "\n".join(
-        [
-            summary["formula"],
-            "{guesses:,} guesses on generated text, from {participants:,} participants.".format(
-                **summary
-            ),
-            f"Rounds left out: {describe_left_out(summary['left_out'])}.",
-            *([f"No guesses for: {', '.join(absent)}."] if absent else []),
-            "",
-            "How often a typical participant catches each generator (50% is a coin toss):",
-            f"{'Generator':<{width}}  Guesses  Median  80% interval",
-            *(row.format(name, width=width, **fit) for name, fit in summary["generators"].items()),
-            "",
-            "Participant spread, in log odds: {median:.2f} ({lower:.2f} to {upper:.2f}).".format(
-                **summary["participant_spread"]
-            ),
-            "Converged: {draws:,} draws, {divergences} divergences, R-hat at most {r_hat:.3f}, "
-            "effective sample size at least {effective_size:,}.".format(**summary["diagnostics"]),
-        ]
+    for name in _OPTIONAL_FILES:
+        (folder / name).unlink(missing_ok=True)
+    guarded = people.assign(participant=people["participant"].map(guard_formula))
+    write_whole(
+        folder / "tables" / "participants.csv", guarded.to_csv(index=False).encode("utf-8-sig")
     )
-
-
-def write_report(summary: Summary, posterior: Posterior, folder: Path) -> list[str]:
-    """Write the summary and the paper's Figure 1. Returns the files' names."""
-    names = ["summary.json", "figure1.png", "figure1.svg"]
-    (folder / names[0]).write_text(json.dumps(summary, indent=2) + "\n")
-    figure = draw_accuracy(posterior.accuracy, summary["generators"])
-    for name in names[1:]:
-        figure.savefig(folder / name, dpi=200)
-    return names
+    posteriors = {"": fits.accuracy, "_detection": fits.detection, "_learning": fits.learning}
+    for suffix, posterior in posteriors.items():
+        if posterior:
+            write_posterior(posterior, folder / f"posterior{suffix}.nc")
+    if custom:
+        with replacing(folder / "posterior_custom.nc") as path:
+            custom.trace.to_netcdf(str(path), groups=["posterior", "sample_stats"])
+    notes = {"on_bias": on_bias(summary), "on_snippets": on_snippets(summary)}
+    write_page(folder, "fit.html", summary, result_tables(summary), figures, **notes)
+    return summary

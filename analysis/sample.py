@@ -1,7 +1,10 @@
 """Choose the rounds to fit, account for all the others, and say what is missing."""
 
+import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from analysis.errors import AnalysisError
@@ -15,15 +18,31 @@ PAPER_DESIGN = {
 }
 FEWEST_GUESSES_PER_GENERATOR = 5
 FEWEST_PARTICIPANTS = 2
-MOST_GENERATORS, MOST_PARTICIPANTS = 100, 10_000  # the fit's memory grows with the second squared
+MOST_GENERATORS, MOST_PARTICIPANTS = 100, 500_000
+FASTEST_MS = 500  # nobody reads even one line sooner
+_SCRIPTED_SHARE = 0.9
 _PAPER_FEWEST_ANSWERS, _PAPER_LAST_ROUND = 10, 11
+_REAL_TEXT = "showed real text"
 
 
 @dataclass(frozen=True)
 class Sample:
-    rounds: pd.DataFrame  # participant, generator, correct
-    generators: list[str]
+    answers: pd.DataFrame  # the usable rounds, real and generated
     left_out: dict[str, int]  # reason -> rounds; each round is counted under its first reason
+    as_in_paper: bool = False
+    fastest_ms: int = 0  # quicker answers are left out
+    note: str = ""
+
+    @cached_property
+    def rounds(self) -> pd.DataFrame:
+        """Those that showed generated text, which the headline model fits."""
+        return self.answers[self.answers["generator"] != ""]
+
+    @cached_property
+    def generators(self) -> list[str]:
+        present = set(self.rounds["generator"].unique())
+        papers = [name for name in PAPER_DESIGN if name in present]
+        return papers + sorted(present.difference(papers))
 
     @property
     def absent(self) -> list[str]:
@@ -32,16 +51,25 @@ class Sample:
             return []
         return [name for name in PAPER_DESIGN if name not in self.generators]
 
+    @property
+    def digest(self) -> str:
+        """The same for the same answers, whatever their order or the kind of file."""
+        columns = self.answers[["participant", "generator", "correct"]]
+        hashes = np.sort(pd.util.hash_pandas_object(columns, index=False).to_numpy())
+        return hashlib.sha256(hashes.astype("<u8").tobytes()).hexdigest()
+
 
 def describe_left_out(left_out: dict[str, int]) -> str:
     return "; ".join(f"{count:,} {reason}" for reason, count in left_out.items()) or "none"
 
 
-def _exclusions(guesses: pd.DataFrame, as_in_paper: bool) -> dict[str, pd.Series]:
-    reasons = {
-        "timed out": guesses["outcome"] == "timeout",
-        "still open": guesses["outcome"] == "open",
-    }
+def _exclusions(guesses: pd.DataFrame, as_in_paper: bool, fastest_ms: int) -> dict[str, pd.Series]:
+    reasons = {}
+    if "withdrawn" in guesses:
+        withdrew = guesses["withdrawn"].groupby(guesses["participant"]).transform("any")
+        reasons["from participants who withdrew"] = withdrew
+    reasons["timed out"] = guesses["outcome"] == "timeout"
+    reasons["still open"] = guesses["outcome"] == "open"
     if as_in_paper:
         if "number" not in guesses:
             raise AnalysisError("The paper preset needs each round's number, in a `number` column.")
@@ -50,7 +78,8 @@ def _exclusions(guesses: pd.DataFrame, as_in_paper: bool) -> dict[str, pd.Series
         reasons["in games with under ten answers"] = answers < _PAPER_FEWEST_ANSWERS
         reasons["after round 11"] = guesses["number"] > _PAPER_LAST_ROUND
     reasons["showed two snippets"] = guesses["paired"]
-    reasons["showed real text"] = guesses["generator"] == ""
+    if fastest_ms:
+        reasons[f"answered in under {fastest_ms} ms"] = guesses["response_ms"] < fastest_ms
     return reasons
 
 
@@ -81,16 +110,44 @@ def _check_size(sample: Sample) -> None:
         )
 
 
-def choose_sample(guesses: pd.DataFrame, *, as_in_paper: bool = False) -> Sample:
-    kept = pd.Series(True, index=guesses.index)
-    left_out = {}
-    for reason, excluded in _exclusions(guesses, as_in_paper).items():
+def _with_experience(guesses: pd.DataFrame) -> pd.DataFrame:
+    """Number a participant's rounds on through their games, which count in the table's order."""
+    if "number" not in guesses or "game" not in guesses:
+        return guesses.assign(experience=guesses["number"]) if "number" in guesses else guesses
+    games = guesses.groupby(["participant", "game"], sort=False)
+    lengths = games["number"].max()
+    earlier = (lengths.groupby(level="participant").cumsum() - lengths).to_numpy()
+    return guesses.assign(experience=guesses["number"] + earlier[games.ngroup()])
+
+
+def _select(guesses: pd.DataFrame, as_in_paper: bool, fastest_ms: int, note: str = "") -> Sample:
+    kept, left_out = pd.Series(True, index=guesses.index), {}
+    for reason, excluded in _exclusions(guesses, as_in_paper, fastest_ms).items():
         if count := int((kept & excluded).sum()):
             left_out[reason] = count
         kept &= ~excluded
-    rounds = guesses.loc[kept, ["participant", "generator", "correct"]]
-    present = set(rounds["generator"])
-    generators = [name for name in PAPER_DESIGN if name in present]
-    sample = Sample(rounds, generators + sorted(present.difference(generators)), left_out)
+    if real := int((kept & (guesses["generator"] == "")).sum()):
+        left_out[_REAL_TEXT] = real
+    sample = Sample(guesses[kept], left_out, as_in_paper, fastest_ms, note)
     _check_size(sample)
     return sample
+
+
+def choose_sample(
+    guesses: pd.DataFrame, *, as_in_paper: bool = False, fastest_ms: int | None = None
+) -> Sample:
+    guesses = _with_experience(guesses)
+    if "response_ms" not in guesses or fastest_ms is not None or as_in_paper:
+        return _select(guesses, as_in_paper, (fastest_ms or 0) * ("response_ms" in guesses))
+    try:
+        return _select(guesses, as_in_paper, FASTEST_MS)
+    except AnalysisError:
+        # With no people's answers to spoil, the table is a script's, and is fitted as that.
+        share = (guesses["response_ms"].dropna() < FASTEST_MS).mean()
+        if not share > _SCRIPTED_SHARE:
+            raise
+        note = (
+            f"{share:.0%} of the answers took under {FASTEST_MS} ms, and too few others are left. "
+            "They are all fitted: either a script played, or the times are not in milliseconds."
+        )
+        return _select(guesses, as_in_paper, 0, note)

@@ -1,7 +1,9 @@
 """Read a table as people save it. Every cell comes back as text, indexed by its row number."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -17,6 +19,7 @@ from commons.reading import (
 )
 
 LARGEST_FILE = 2**30  # bytes
+_ROWS_AT_ONCE = 5000  # as Python objects, which take ten times the memory of a column
 
 
 def _as_text(cell: object) -> str:
@@ -25,53 +28,91 @@ def _as_text(cell: object) -> str:
     return "" if cell is None else str(cell)
 
 
-def from_records(records: Mapping[int, Mapping[str, object]]) -> pd.DataFrame:
-    rows = [{name: _as_text(cell) for name, cell in row.items()} for row in records.values()]
-    return pd.DataFrame(rows, index=list(records), dtype=str).fillna("")
+def _pieces(rows: Iterable[tuple[int, Any]]) -> Iterator[dict[int, Any]]:
+    rows = iter(rows)
+    while piece := dict(islice(rows, _ROWS_AT_ONCE)):
+        yield piece
 
 
-def _read_delimited(path: Path, layouts: Layouts) -> pd.DataFrame:
+def _joined(pieces: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(list(pieces) or [pd.DataFrame()]).fillna("")
+
+
+def _places(header: Sequence[object], wanted: Collection[str]) -> dict[str, int]:
+    names = list(map(column_name, header))
+    if repeated := [name for name in wanted if names.count(name) > 1]:
+        raise UnreadableError(f"it has two columns named {repeated[0]}.")
+    return {name: place for place, name in enumerate(names) if name in wanted}
+
+
+def from_records(
+    records: Iterable[tuple[int, Mapping[str, object]]], wanted: Collection[str]
+) -> pd.DataFrame:
+    def frame(piece: dict[int, Mapping[str, object]]) -> pd.DataFrame:
+        keys = list(dict.fromkeys(key for record in piece.values() for key in record))
+        columns = {
+            name: [_as_text(record.get(keys[place])) for record in piece.values()]
+            for name, place in _places(keys, wanted).items()
+        }
+        return pd.DataFrame(columns, index=list(piece), dtype=str)
+
+    filled = (row for row in records if any(_as_text(cell).strip() for cell in row[1].values()))
+    return _joined(map(frame, _pieces(filled)))
+
+
+def _read_delimited(path: Path, layouts: Layouts, wanted: Collection[str]) -> pd.DataFrame:
     numbered = delimited_rows(decode(path.read_bytes()), layouts)
-    (_, header), rows = next(numbered), dict(numbered)
-    table = pd.DataFrame(list(rows.values()), index=list(rows), columns=header, dtype=str)
-    return table.map(unguard_formula) if "export_version" in header else table
+    _, header = next(numbered)
+    places = _places(header, wanted)
+
+    def frame(piece: dict[int, list[str]]) -> pd.DataFrame:
+        columns = list(zip(*piece.values(), strict=True))
+        named = {name: columns[place] for name, place in places.items()}
+        return pd.DataFrame(named, index=list(piece), dtype=str)
+
+    table = _joined(map(frame, _pieces(row for row in numbered if "".join(row[1]).strip())))
+    for name in table if "export_version" in header else ():
+        if (guarded := table[name].str.startswith("'")).any():
+            table.loc[guarded, name] = table.loc[guarded, name].map(unguard_formula)
+    return table
 
 
-def _read_json_lines(path: Path, layouts: Layouts) -> pd.DataFrame:
-    return from_records(dict(json_rows(decode(path.read_bytes()))))
+def _read_json_lines(path: Path, layouts: Layouts, wanted: Collection[str]) -> pd.DataFrame:
+    return from_records(json_rows(decode(path.read_bytes())), wanted)
 
 
-def _read_parquet(path: Path, layouts: Layouts) -> pd.DataFrame:
+def _read_parquet(path: Path, layouts: Layouts, wanted: Collection[str]) -> pd.DataFrame:
     import pyarrow.parquet
 
     try:
-        table = pyarrow.parquet.read_table(path)
+        with pyarrow.parquet.ParquetFile(path) as file:
+            header = file.schema_arrow.names
+            columns = {
+                name: file.read([header[place]])[0].cast("large_string").to_pandas()
+                for name, place in _places(header, wanted).items()
+            }
     except pyarrow.ArrowException as error:
-        raise UnreadableError(f"it is not a Parquet file ({error}).") from error
-    return from_records(dict(enumerate(table.to_pylist(), start=1)))
+        raise UnreadableError(f"it is not a Parquet file of plain values ({error}).") from error
+    table = pd.DataFrame(columns, dtype=str).fillna("")
+    table.index += 1
+    return table[(table != "").any(axis="columns")]
 
 
-_READERS: dict[str, Callable[[Path, Layouts], pd.DataFrame]] = {
-    ".jsonl": _read_json_lines,
-    ".ndjson": _read_json_lines,
-    ".parquet": _read_parquet,
-}
+_READERS = {".jsonl": _read_json_lines, ".ndjson": _read_json_lines, ".parquet": _read_parquet}
 
 
-def read_table(path: Path, layouts: Layouts) -> pd.DataFrame:
-    """Column names are lower-cased and empty rows are dropped."""
+def read_table(path: Path, layouts: Layouts, wanted: Collection[str]) -> pd.DataFrame:
+    """Those of the wanted columns that it has, with lower-case names and without empty rows."""
     if not path.is_file():
         raise UnreadableError("there is no such file.")
     if path.stat().st_size > LARGEST_FILE:
         raise UnreadableError(f"it is over the limit of {LARGEST_FILE // 2**20:,} MB.")
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise UnreadableError("it is a workbook. Save the sheet as CSV UTF-8.")
-    table = _READERS.get(path.suffix.lower(), _read_delimited)(path, layouts)
-    table = table.rename(columns=column_name).drop(columns="", errors="ignore")
-    table = table[table.apply(lambda column: column.str.strip() != "").any(axis="columns")]
-    if table.empty:
+    table = _READERS.get(path.suffix.lower(), _read_delimited)(path, layouts, wanted)
+    if table.index.empty and table.columns.size == 0:
         raise UnreadableError("it has no rows.")
     require_columns(table.columns, layouts)
-    if len(repeated := table.columns[table.columns.duplicated()]):
-        raise UnreadableError(f"it has two columns named {repeated[0]}.")
+    if table.empty:
+        raise UnreadableError("it has no rows.")
     return table

@@ -26,7 +26,7 @@ texts = st.text(
 @example(text="  indented")
 def test_any_text_survives_a_round_trip(suffix, text, tmp_path):
     write_export([export_row(text=text)], path := tmp_path / f"guesses{suffix}")
-    assert read_table(path, [["text"]])["text"].tolist() == [text]
+    assert read_table(path, [["text"]], ["text"])["text"].tolist() == [text]
 
 
 @given(texts)
@@ -63,7 +63,7 @@ def test_a_file_gives_the_same_guesses_as_the_study_it_came_from(suffix, tmp_pat
         export_row(4, outcome="open", guess=None, correct=None),
     ]
     write_export(rows, path := tmp_path / f"guesses{suffix}")
-    assert read_guesses(path).to_dict("records") == guesses_from_rows(rows).to_dict("records")
+    assert read_guesses(path).to_csv(index=False) == guesses_from_rows(rows).to_csv(index=False)
 
 
 def test_a_failed_export_leaves_the_earlier_file(tmp_path):

@@ -63,6 +63,8 @@ def test_a_table_reads_the_same_however_it_was_saved(
         ("participant,generator,correct,truth\na,,1,generated\n", "row 2 .* truth is generated"),
         ("participant,generator,correct,round_id\na,b,1,r\na,b,1,r\n", "row 3 .* already"),
         ("participant,generator,correct,export_version\na,b,1,2\n", "newer release"),
+        ("participant,generator,correct,response_ms\na,b,1,1.000\n", "row 2 .* thousands"),
+        ("participant,generator,correct,response_ms,note\n,,,,hello\n", "row 2 has '' for part"),
         (bytes(range(256)), "not text"),
     ],
     ids=lambda value: str(value)[-30:],
@@ -109,8 +111,45 @@ def test_too_little_data_says_what_is_missing():
 
 
 def test_too_much_data_is_refused_before_fitting():
-    with pytest.raises(AnalysisError, match="This table has 1 and 10,001"):
-        choose_sample(simulated_guesses({"a": 0.5}, participants=10_001, each=1))
+    many = dict.fromkeys(map(str, range(101)), 0.5)
+    with pytest.raises(AnalysisError, match="This table has 101 and 5"):
+        choose_sample(simulated_guesses(many, participants=5, each=1))
+
+
+def test_hasty_answers_and_those_who_withdrew_are_left_out_and_counted():
+    guesses = simulated_guesses({"a": 0.6}, participants=10, each=3)
+    guesses = guesses.assign(response_ms=[499, 500, None] * 10, withdrawn=guesses.index == 1)
+    sample = choose_sample(guesses)
+    assert sample.left_out == {"from participants who withdrew": 3, "answered in under 500 ms": 9}
+    assert (len(sample.rounds), sample.note) == (18, "")
+    assert len(choose_sample(guesses, fastest_ms=0).rounds) == 27
+
+
+def test_a_scripts_answers_are_fitted_only_when_there_are_no_peoples():
+    guesses = simulated_guesses({"a": 0.6}, participants=100, each=3).assign(response_ms=20)
+    assert (len((sample := choose_sample(guesses)).rounds), "script" in sample.note) == (300, True)
+    guesses.loc[:5, "response_ms"] = 4000
+    assert len(choose_sample(guesses).rounds) == 6
+
+
+def test_rounds_are_numbered_on_through_a_participants_games():
+    guesses = simulated_guesses({"a": 0.6}, participants=2, each=4)
+    guesses = guesses.assign(game=list("zzyyzzzy"), number=[1, 2, 1, 2, 1, 2, 3, 1])
+    assert choose_sample(guesses).answers["experience"].tolist() == [1, 2, 3, 4] * 2
+
+
+@pytest.mark.parametrize(("cell", "ms"), [("812", 812), ("812,5", 812.5), ("4812.125", 4812.125)])
+def test_response_times_as_people_write_them(cell, ms, tmp_path):
+    (path := tmp_path / "a.csv").write_text(
+        f"participant;generator;correct;response_ms\na;b;1;{cell}"
+    )
+    assert read_guesses(path)["response_ms"].tolist() == [ms]
+
+
+def test_snippets_are_told_apart_by_generator_and_blank_ones_are_all_different(tmp_path):
+    rows = "a,x,1,7\nb,x,1,7\nc,y,1,7\nd,y,1,\ne,y,1,"
+    (path := tmp_path / "a.csv").write_text(f"participant,generator,correct,Snippet\n{rows}")
+    assert read_guesses(path)["snippet"].factorize()[0].tolist() == [0, 0, 1, 2, 3]
 
 
 def test_the_paper_preset_takes_the_papers_sample():
@@ -119,4 +158,4 @@ def test_the_paper_preset_takes_the_papers_sample():
     assert (len(sample.rounds), sample.rounds["participant"].nunique()) == (1832, 636)
     assert len(sample.rounds) + sample.left_out["showed real text"] == 3620
     assert len(sample.rounds) + sum(sample.left_out.values()) == 8845
-    assert len(choose_sample(guesses).rounds) == 2171
+    assert len(choose_sample(guesses).rounds) == 2171 - 7

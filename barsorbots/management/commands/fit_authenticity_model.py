@@ -1,55 +1,53 @@
-from pathlib import Path
+import re
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandParser
-from django.utils.text import slugify
 
-from barsorbots.management.base import SEED, ReportingCommand, open_study
-from game.export import round_rows
-from generation.workspace import STARTER
+from barsorbots.management.base import ReportingCommand, between
+from barsorbots.management.guesses import add_guess_arguments, load_guesses, results_folder
 
 
 class Command(ReportingCommand):
-    help = "Estimate how often a typical participant catches each generator, and draw the result."
+    help = "Estimate how often a typical participant catches each generator, and write a report."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        source = parser.add_mutually_exclusive_group()
-        source.add_argument("--study", default=STARTER, help="default: starter")
-        source.add_argument(
-            "--input",
-            type=Path,
-            metavar="FILE",
-            help="an export, the paper's file, or any table with participant, generator, correct",
-        )
+        add_guess_arguments(parser, "fits")
         parser.add_argument(
             "--preset",
             choices=["paper"],
             help="use the paper's sample: rounds 1 to 11 of games with at least ten answers",
         )
         parser.add_argument(
-            "--output", type=Path, metavar="DIR", help="default: fits/NAME in the data folder"
+            "--margin",
+            type=between(1.0, 49.0),
+            default=5.0,
+            metavar="POINTS",
+            help="how near to 50%% counts as chance (default: 5)",
         )
-        parser.add_argument("--seed", type=SEED, default=0, help="default: 0")
+        parser.add_argument(
+            "--fastest",
+            type=between(0, 600_000),
+            metavar="MS",
+            help="leave out quicker answers (default: 500, or 0 with the paper preset)",
+        )
+        parser.add_argument(
+            "--formula", help="also fit this Bambi formula over the table's columns"
+        )
+        parser.add_argument("--family", help="the formula's; default: bernoulli, or else gaussian")
 
     def report(self, **options: Any) -> tuple[object, str]:
-        from analysis.guesses import guesses_from_rows, read_guesses  # pandas is slow to import
         from analysis.sample import choose_sample
 
-        if source := options["input"]:
-            name, guesses = slugify(source.stem), read_guesses(source.expanduser())
-        else:
-            name = options["study"]
-            guesses = guesses_from_rows(round_rows(open_study(name)))
-        sample = choose_sample(guesses, as_in_paper=options["preset"] == "paper")
-        folder = (options["output"] or settings.DATA_DIR / "fits" / name).expanduser()
-        folder.mkdir(parents=True, exist_ok=True)
+        guesses = load_guesses(options, also=re.findall(r"\w+", options["formula"] or ""))
+        as_in_paper = options["preset"] == "paper"
+        sample = choose_sample(guesses, as_in_paper=as_in_paper, fastest_ms=options["fastest"])
+        del guesses
+        folder = results_folder(options, "fits")
 
         print(f"Fitting {len(sample.rounds):,} guesses...")
-        from analysis.model import fit  # PyMC is slower still, so bad input is refused before it
-        from analysis.report import as_text, summarise, write_report
+        from analysis.report import analyse  # slow to import, so bad input is refused before it
+        from analysis.wording import as_text
 
-        posterior = fit(sample, seed=options["seed"])
-        summary = summarise(sample, posterior)
-        files = write_report(summary, posterior, folder)
-        return summary, f"{as_text(summary)}\n\nWrote {', '.join(files)} to {folder}"
+        settings = {name: options[name] for name in ("seed", "formula", "family")}
+        summary = analyse(sample, folder, margin=options["margin"] / 100, **settings)
+        return summary, f"{as_text(summary)}\n\nThe report is {folder / 'report.html'}"

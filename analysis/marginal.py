@@ -1,0 +1,163 @@
+"""A design's likelihood with the participants integrated out, for many parameter values at once.
+
+Participants with the same counts are merged. The integral is a sum over an even grid, as fine and
+as wide as the counts need: Gauss-Hermite's fixed nodes would step over the narrow peak of someone
+who has answered hundreds of rounds.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import log_expit
+
+from analysis.design import SPREAD_SCALE, Codes, Design, Floats
+
+Grid = NDArray[np.floating]
+
+MOST_NODES = 801
+_FEW_ANSWERS = 16
+_DRAWS_AT_ONCE, _VALUES_AT_ONCE = 48, 120_000  # the second keeps the work in the cache
+_PEAK_WIDTHS = 1.2  # between nodes: the sum is then within about 1e-6 of the integral
+_SEARCH = np.arange(-40.0, 41.0)  # for peaks, in standard deviations
+_BEYOND_PEAKS = 5.0
+_FINEST_FOR_CORRELATION = 0.25
+
+
+@dataclass(frozen=True)
+class _Band:
+    """Patterns with about as many answers, which share a grid."""
+
+    patterns: Codes
+    counts: list[Floats]  # for each side: [its cells * 2, patterns]
+    most_answers: float
+
+
+def _log_likelihoods(logits: Floats, shifts: Floats) -> Floats:
+    """[draws, cells], [draws, nodes] -> [draws, nodes, cells * 2]"""
+    shifted = logits[:, None, :] + shifts[:, :, None]
+    right = log_expit(shifted)
+    return np.stack([right - shifted, right], axis=-1).reshape(*shifts.shape, -1)
+
+
+def _normalised(log_weights: Floats) -> Floats:
+    weights = np.exp(log_weights - log_weights.max(axis=-1, keepdims=True))
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
+class Marginal:
+    """Parameters are rows of the effects, followed by the spreads.
+
+    With a bias, a participant has skill + bias on one side of the cells and skill - bias on the
+    other. Those two are equally wide and correlated, so each side needs only its own grid.
+    """
+
+    def __init__(self, design: Design) -> None:
+        self._design, self._terms = design, len(design.terms)
+        lean = design.lean
+        self._sides = [np.full(len(design.cells), True)] if lean is None else [lean > 0, lean < 0]
+        patterns, self._pattern_of, self._times = np.unique(
+            design.counts(), axis=0, return_inverse=True, return_counts=True
+        )
+        by_side = [patterns[:, side].reshape(len(patterns), -1) for side in self._sides]
+        answers = np.max([counts.sum(axis=1) for counts in by_side], axis=0)
+        band_of = np.ceil(np.log2(answers.clip(min=_FEW_ANSWERS)) / 2)
+        self._bands = [
+            _Band(members, [counts[members].T.copy() for counts in by_side], answers[members].max())
+            for members in (np.flatnonzero(band_of == band) for band in np.unique(band_of))
+        ]
+
+    def _unpack(self, draws: Floats) -> tuple[list[Floats], Floats, Floats]:
+        """Each side's logits, the spread on a side, and the correlation between the sides."""
+        logits = draws[:, : self._terms] @ self._design.matrix.T
+        variances = draws[:, self._terms :] ** 2
+        total = variances.sum(axis=1)
+        correlation = (2 * variances[:, 0] / total - 1).clip(-0.9999, 0.9999)
+        return [logits[:, side] for side in self._sides], np.sqrt(total), correlation
+
+    def _grid(self, band: _Band, draws: Floats) -> tuple[float, int]:
+        """How far the grid must reach each way, in standard deviations, and its nodes."""
+        logits, spread, correlation = self._unpack(draws)
+        farthest, shifts = 0.0, np.median(spread) * _SEARCH[None]
+        for side, counts in zip(logits, band.counts, strict=True):
+            heights = counts.T @ _log_likelihoods(np.median(side, axis=0)[None], shifts)[0].T
+            farthest = max(farthest, np.abs(_SEARCH[(heights - _SEARCH**2 / 2).argmax(1)]).max())
+        narrowest = (1 + spread.max() ** 2 * max(band.most_answers / 4, 1)) ** -0.5
+        if len(self._sides) > 1:
+            tied = np.sqrt(1 - np.median(correlation**2))
+            narrowest = min(narrowest, max(tied, _FINEST_FOR_CORRELATION))
+        reach = farthest + _BEYOND_PEAKS
+        return reach, 2 * int(np.ceil(reach / (_PEAK_WIDTHS * narrowest))) + 1
+
+    def is_exact_at(self, draws: Floats) -> bool:
+        return all(self._grid(band, draws)[1] <= MOST_NODES for band in self._bands)
+
+    def _integrands(
+        self, draws: Floats
+    ) -> Iterator[tuple[Codes, Grid, list[Grid], Grid | None, Floats]]:
+        """For a few patterns at a time: which they are; the nodes; each side's likelihood as
+        [draws, nodes, patterns], the first weighted by the prior; the chances of the second side's
+        nodes given the first's; and the logarithm of what was divided out."""
+        logits, spread, correlation = self._unpack(draws)
+        for band in self._bands:
+            reach, count = self._grid(band, draws)
+            nodes = np.linspace(-reach, reach, min(count, MOST_NODES))
+            tables = [_log_likelihoods(side, np.outer(spread, nodes)) for side in logits]
+            log_prior = -(nodes**2) / 2 - np.log(np.exp(-(nodes**2) / 2).sum())
+            # Single precision is five times as quick, and enough once each peak is taken out,
+            # unless many answers can set two sides so far against each other that it underflows.
+            single = len(tables) == 1 or band.most_answers <= _FEW_ANSWERS
+            kind, lowest = (np.float32, -28) if single else (np.float64, -230)
+            coupling = None
+            if len(tables) > 1:
+                rho = correlation[:, None, None]
+                distances = (nodes - rho * nodes[:, None]) ** 2 / (2 - 2 * rho**2)
+                coupling = _normalised((-distances).clip(min=lowest)).astype(kind)
+            step = max(_VALUES_AT_ONCE // (len(draws) * len(nodes)), 32)
+            for some in (slice(at, at + step) for at in range(0, len(band.patterns), step)):
+                heights = [t @ c[:, some] for t, c in zip(tables, band.counts, strict=True)]
+                heights[0] += log_prior[:, None]
+                peaks = [side.max(axis=1, keepdims=True) for side in heights]
+                scaled = [
+                    np.exp((side - peak).astype(kind, copy=False).clip(min=lowest))
+                    for side, peak in zip(heights, peaks, strict=True)
+                ]
+                divided_out = np.sum(peaks, axis=0)[:, 0]
+                yield band.patterns[some], nodes.astype(kind), scaled, coupling, divided_out
+
+    def log_posterior(self, draws: Floats) -> Floats:
+        """Up to a constant: [draws, parameters] -> [draws]"""
+        effects, spreads = np.hsplit(draws, [self._terms])
+        half_cauchy = -np.log1p((spreads / SPREAD_SCALE) ** 2)
+        total = half_cauchy.sum(axis=1) - ((effects / self._design.prior_sds) ** 2).sum(axis=1) / 2
+        order = self._unpack(draws)[1].argsort()  # draws with like spreads need like grids
+        for block in np.array_split(order, -(-len(order) // _DRAWS_AT_ONCE)):
+            for patterns, _, sides, coupling, divided_out in self._integrands(draws[block]):
+                joint = sides[0] if coupling is None else sides[0] * (coupling @ sides[1])
+                logs = np.log(joint.sum(axis=1), dtype=float) + divided_out
+                total[block] += logs @ self._times[patterns]
+        return total
+
+    def participant_effects(self, draws: Floats) -> tuple[Floats, Floats]:
+        """The mean and standard deviation of skill, and of any bias: two [participants, 1 or 2]"""
+        moments = np.zeros((2, len(self._times), len(self._sides)))
+        for block in np.array_split(draws, -(-len(draws) // _DRAWS_AT_ONCE)):
+            spread = self._unpack(block)[1][:, None]
+            for patterns, nodes, sides, coupling, _ in self._integrands(block):
+                powers = [nodes[:, None] ** n for n in range(3)]
+                seconds = [1.0] if coupling is None else [coupling @ (sides[1] * p) for p in powers]
+                sums = [[(sides[0] * p * other).sum(axis=1) for other in seconds] for p in powers]
+                mean = np.array(sums, dtype=float) / sums[0][0]  # [i, j]: of first^i * second^j
+                found = [(mean[1, 0], mean[2, 0])]
+                if coupling is not None:
+                    squares = mean[2, 0] + mean[0, 2]
+                    found = [
+                        ((mean[1, 0] + sign * mean[0, 1]) / 2, squares / 4 + sign * mean[1, 1] / 2)
+                        for sign in (1, -1)
+                    ]
+                for effect, (first, second) in enumerate(found):
+                    moments[0, patterns, effect] += (spread * first).sum(axis=0)
+                    moments[1, patterns, effect] += (spread**2 * second).sum(axis=0)
+        means, squares = moments[:, self._pattern_of.ravel()] / len(draws)
+        return means, np.sqrt((squares - means**2).clip(min=0))

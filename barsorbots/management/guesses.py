@@ -1,0 +1,47 @@
+"""The options that say which guesses to analyse, and where the results go."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+from django.utils.text import slugify
+
+from barsorbots.management.base import SEED, open_study
+from game.export import round_rows
+from generation.workspace import STARTER
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def add_guess_arguments(parser: CommandParser, results: str) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--study", default=STARTER, help="default: starter")
+    source.add_argument(
+        "--input",
+        type=Path,
+        metavar="FILE",
+        help="an export, the paper's file, or any table with participant, generator, correct",
+    )
+    parser.add_argument(
+        "--output", type=Path, metavar="DIR", help=f"default: {results}/NAME in the data folder"
+    )
+    parser.add_argument("--seed", type=SEED, default=0, help="default: 0")
+
+
+def load_guesses(options: dict[str, Any], also: Collection[str]) -> "pd.DataFrame":
+    from analysis.guesses import guesses_from_rows, read_guesses  # pandas is slow to import
+
+    if options["input"]:
+        return read_guesses(options["input"].expanduser(), also)
+    return guesses_from_rows(round_rows(open_study(options["study"])), also)
+
+
+def results_folder(options: dict[str, Any], results: str) -> Path:
+    """Made now, so that a folder that cannot be written fails before the work."""
+    name = slugify(options["input"].stem) if options["input"] else options["study"]
+    folder: Path = (options["output"] or settings.DATA_DIR / results / name).expanduser()
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
