@@ -38,7 +38,7 @@ def _name_rows(axes: Axes, names: list[str]) -> None:
 def _density(values: Floats, grid: Floats) -> Floats:
     """A Gaussian kernel over a fine histogram."""
     counts, edges = np.histogram(values, 200)
-    width = values.std() * len(values) ** -0.2
+    width = values.std() * len(np.unique(values)) ** -0.2 * 1.2  # resampled draws repeat
     return np.exp(-(((grid[:, None] - (edges[1:] + edges[:-1]) / 2) / width) ** 2) / 2) @ counts
 
 

@@ -6,7 +6,7 @@ The shape has a row for each round, and these columns:
     generator                   empty where the text was real
     outcome                     answered, timeout or open
     correct                     meaningful only where the outcome is `answered`
-    paired                      the round showed two snippets to choose between, one from `generator`
+    paired                      it showed two snippets to choose between, one from `generator`
     snippet, response_ms, withdrawn   only where the table has them
 """
 

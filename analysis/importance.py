@@ -10,19 +10,19 @@ from numpy.random import Generator
 from scipy.optimize import minimize
 from scipy.special import expit
 from scipy.stats import multivariate_t
+from threadpoolctl import threadpool_limits
 
 from analysis.design import Design, Floats
 from analysis.marginal import Marginal
-from analysis.posterior import LARGEST_PARETO_K, Diagnostics, Posterior
+from analysis.posterior import LARGEST_PARETO_K, SMALLEST_EFFECTIVE_SIZE, Diagnostics, Posterior
 
 METHOD = "importance sampling"
 KEPT_DRAWS = 4000
-_BATCH, _MOST_BATCHES, _MOST_ADAPTATIONS = 1000, 24, 4
+_BATCH, _MOST_BATCHES, _MOST_ADAPTATIONS = 700, 36, 4
 _TAILS = 5  # the proposal's degrees of freedom
 _GOOD_EFFICIENCY = 0.45
-_QUANTILE_ERROR = 0.001  # the Monte Carlo error allowed in an interval's end
-_EFFECTIVE_SIZES = (600, 5000)
-_DRAWS_FOR_PARTICIPANTS = 96
+_EFFECTIVE_SIZES = (SMALLEST_EFFECTIVE_SIZE, 5000)
+_DRAWS_FOR_PARTICIPANTS = 48
 _STEP = 0.3  # for finite differences, in rough standard deviations
 
 
@@ -98,11 +98,11 @@ def _smoothed(log_ratios: Floats) -> tuple[Floats, float, float]:
     return weights, float(pareto_k), 1 / (weights**2).sum()
 
 
-def _size_needed(design: Design, draws: Floats, weights: Floats) -> float:
+def _size_needed(design: Design, draws: Floats, weights: Floats, error: float) -> float:
     """An interval's end has about 1.7 times the Monte Carlo error of a mean."""
     accuracy = expit(draws[:, : len(design.terms)] @ design.matrix.T)
     variance = weights @ (accuracy - weights @ accuracy) ** 2
-    return float(np.clip(variance.max() * (1.7 / _QUANTILE_ERROR) ** 2, *_EFFECTIVE_SIZES))
+    return float(np.clip(variance.max() * (1.7 / error) ** 2, *_EFFECTIVE_SIZES))
 
 
 def _resample(draws: Floats, weights: Floats, rng: Generator) -> Floats:
@@ -112,8 +112,14 @@ def _resample(draws: Floats, weights: Floats, rng: Generator) -> Floats:
     return draws[rng.permutation(chosen)]
 
 
-def sample_by_importance(design: Design, *, seed: int, participants: bool) -> Posterior | None:
-    """None where this method cannot be trusted."""
+@threadpool_limits.wrap(1)  # the products are small, and `Marginal` has threads of its own
+def sample_by_importance(
+    design: Design, *, seed: int, error: float, participants: bool
+) -> Posterior | None:
+    """None where this method cannot be trusted.
+
+    `error` is the Monte Carlo error allowed in the ends of each cell's interval.
+    """
     marginal, rng = Marginal(design), np.random.default_rng(seed)
     centre, shape = _mode(marginal.log_posterior, design)
 
@@ -131,7 +137,7 @@ def sample_by_importance(design: Design, *, seed: int, participants: bool) -> Po
         shape = shape + trust * (np.cov(draws.T, aweights=weights, ddof=0) - shape)
         draws, log_ratios = batch()
         weights, pareto_k, size = _smoothed(log_ratios)
-    while size < _size_needed(design, draws, weights) or pareto_k > LARGEST_PARETO_K:
+    while size < _size_needed(design, draws, weights, error) or pareto_k > LARGEST_PARETO_K:
         if len(draws) >= _MOST_BATCHES * _BATCH:
             return None
         draws, log_ratios = map(np.concatenate, zip((draws, log_ratios), batch(), strict=True))

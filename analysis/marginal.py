@@ -5,7 +5,9 @@ as wide as the counts need: Gauss-Hermite's fixed nodes would step over the narr
 who has answered hundreds of rounds.
 """
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,10 +20,11 @@ Grid = NDArray[np.floating]
 
 MOST_NODES = 801
 _FEW_ANSWERS = 16
+_THREADS = min(os.cpu_count() or 1, 4)
 _DRAWS_AT_ONCE, _VALUES_AT_ONCE = 48, 120_000  # the second keeps the work in the cache
 _PEAK_WIDTHS = 1.2  # between nodes: the sum is then within about 1e-6 of the integral
 _SEARCH = np.arange(-40.0, 41.0)  # for peaks, in standard deviations
-_BEYOND_PEAKS = 5.0
+_BEYOND_PEAKS = 4.5
 _FINEST_FOR_CORRELATION = 0.25
 
 
@@ -41,6 +44,10 @@ def _log_likelihoods(logits: Floats, shifts: Floats) -> Floats:
     return np.stack([right - shifted, right], axis=-1).reshape(*shifts.shape, -1)
 
 
+def _blocks(draws: np.ndarray) -> list[np.ndarray]:
+    return np.array_split(draws, -(-len(draws) // _DRAWS_AT_ONCE))
+
+
 def _normalised(log_weights: Floats) -> Floats:
     weights = np.exp(log_weights - log_weights.max(axis=-1, keepdims=True))
     return weights / weights.sum(axis=-1, keepdims=True)
@@ -57,9 +64,11 @@ class Marginal:
         self._design, self._terms = design, len(design.terms)
         lean = design.lean
         self._sides = [np.full(len(design.cells), True)] if lean is None else [lean > 0, lean < 0]
-        patterns, self._pattern_of, self._times = np.unique(
-            design.counts(), axis=0, return_inverse=True, return_counts=True
-        )
+        counts = design.counts()
+        rows = counts.reshape(len(counts), -1)
+        as_bytes = rows.view(f"V{rows[0].nbytes}")[:, 0]  # which sort far quicker than rows do
+        _, firsts, self._pattern_of, self._times = np.unique(as_bytes, True, True, True)
+        patterns = counts[firsts]
         by_side = [patterns[:, side].reshape(len(patterns), -1) for side in self._sides]
         answers = np.max([counts.sum(axis=1) for counts in by_side], axis=0)
         band_of = np.ceil(np.log2(answers.clip(min=_FEW_ANSWERS)) / 2)
@@ -76,33 +85,39 @@ class Marginal:
         correlation = (2 * variances[:, 0] / total - 1).clip(-0.9999, 0.9999)
         return [logits[:, side] for side in self._sides], np.sqrt(total), correlation
 
-    def _grid(self, band: _Band, draws: Floats) -> tuple[float, int]:
-        """How far the grid must reach each way, in standard deviations, and its nodes."""
-        logits, spread, correlation = self._unpack(draws)
-        farthest, shifts = 0.0, np.median(spread) * _SEARCH[None]
+    def _reach(self, band: _Band, draws: Floats) -> float:
+        """How far each way a grid must go to hold every peak, in standard deviations."""
+        logits, spread, _ = self._unpack(draws)
+        shifts, farthest = np.outer(np.quantile(spread, [0.1, 0.9]), _SEARCH), 0.0
         for side, counts in zip(logits, band.counts, strict=True):
-            heights = counts.T @ _log_likelihoods(np.median(side, axis=0)[None], shifts)[0].T
-            farthest = max(farthest, np.abs(_SEARCH[(heights - _SEARCH**2 / 2).argmax(1)]).max())
+            for table in _log_likelihoods(np.median(side, axis=0)[None], shifts):
+                heights = counts.T @ table.T - _SEARCH**2 / 2
+                farthest = max(farthest, np.abs(_SEARCH[heights.argmax(axis=1)]).max())
+        return farthest + _BEYOND_PEAKS
+
+    def _node_count(self, band: _Band, draws: Floats, reach: float) -> int:
+        _, spread, correlation = self._unpack(draws)
         narrowest = (1 + spread.max() ** 2 * max(band.most_answers / 4, 1)) ** -0.5
         if len(self._sides) > 1:
             tied = np.sqrt(1 - np.median(correlation**2))
             narrowest = min(narrowest, max(tied, _FINEST_FOR_CORRELATION))
-        reach = farthest + _BEYOND_PEAKS
-        return reach, 2 * int(np.ceil(reach / (_PEAK_WIDTHS * narrowest))) + 1
+        return 2 * int(np.ceil(reach / (_PEAK_WIDTHS * narrowest))) + 1
 
     def is_exact_at(self, draws: Floats) -> bool:
-        return all(self._grid(band, draws)[1] <= MOST_NODES for band in self._bands)
+        counts = (self._node_count(band, draws, self._reach(band, draws)) for band in self._bands)
+        return max(counts) <= MOST_NODES
 
     def _integrands(
-        self, draws: Floats
+        self, draws: Floats, reaches: Sequence[float]
     ) -> Iterator[tuple[Codes, Grid, list[Grid], Grid | None, Floats]]:
         """For a few patterns at a time: which they are; the nodes; each side's likelihood as
         [draws, nodes, patterns], the first weighted by the prior; the chances of the second side's
         nodes given the first's; and the logarithm of what was divided out."""
         logits, spread, correlation = self._unpack(draws)
-        for band in self._bands:
-            reach, count = self._grid(band, draws)
-            nodes = np.linspace(-reach, reach, min(count, MOST_NODES))
+        for band, reach in zip(self._bands, reaches, strict=True):
+            nodes = np.linspace(
+                -reach, reach, min(self._node_count(band, draws, reach), MOST_NODES)
+            )
             tables = [_log_likelihoods(side, np.outer(spread, nodes)) for side in logits]
             log_prior = -(nodes**2) / 2 - np.log(np.exp(-(nodes**2) / 2).sum())
             # Single precision is five times as quick, and enough once each peak is taken out,
@@ -131,20 +146,28 @@ class Marginal:
         effects, spreads = np.hsplit(draws, [self._terms])
         half_cauchy = -np.log1p((spreads / SPREAD_SCALE) ** 2)
         total = half_cauchy.sum(axis=1) - ((effects / self._design.prior_sds) ** 2).sum(axis=1) / 2
-        order = self._unpack(draws)[1].argsort()  # draws with like spreads need like grids
-        for block in np.array_split(order, -(-len(order) // _DRAWS_AT_ONCE)):
-            for patterns, _, sides, coupling, divided_out in self._integrands(draws[block]):
+        reaches = [self._reach(band, draws) for band in self._bands]
+
+        def add_likelihood(block: Codes) -> None:
+            for patterns, _, sides, coupling, divided_out in self._integrands(
+                draws[block], reaches
+            ):
                 joint = sides[0] if coupling is None else sides[0] * (coupling @ sides[1])
                 logs = np.log(joint.sum(axis=1), dtype=float) + divided_out
                 total[block] += logs @ self._times[patterns]
+
+        order = self._unpack(draws)[1].argsort()  # draws with like spreads need like grids
+        with ThreadPoolExecutor(_THREADS) as threads:
+            list(threads.map(add_likelihood, _blocks(order)))
         return total
 
     def participant_effects(self, draws: Floats) -> tuple[Floats, Floats]:
         """The mean and standard deviation of skill, and of any bias: two [participants, 1 or 2]"""
         moments = np.zeros((2, len(self._times), len(self._sides)))
-        for block in np.array_split(draws, -(-len(draws) // _DRAWS_AT_ONCE)):
+        reaches = [self._reach(band, draws) for band in self._bands]
+        for block in _blocks(draws):
             spread = self._unpack(block)[1][:, None]
-            for patterns, nodes, sides, coupling, _ in self._integrands(block):
+            for patterns, nodes, sides, coupling, _ in self._integrands(block, reaches):
                 powers = [nodes[:, None] ** n for n in range(3)]
                 seconds = [1.0] if coupling is None else [coupling @ (sides[1] * p) for p in powers]
                 sums = [[(sides[0] * p * other).sum(axis=1) for other in seconds] for p in powers]
@@ -159,5 +182,5 @@ class Marginal:
                 for effect, (first, second) in enumerate(found):
                     moments[0, patterns, effect] += (spread * first).sum(axis=0)
                     moments[1, patterns, effect] += (spread**2 * second).sum(axis=0)
-        means, squares = moments[:, self._pattern_of.ravel()] / len(draws)
+        means, squares = moments[:, self._pattern_of] / len(draws)
         return means, np.sqrt((squares - means**2).clip(min=0))

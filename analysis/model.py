@@ -11,6 +11,8 @@ from analysis.posterior import Posterior
 from analysis.repeats import Repeats, measure_repeats
 from analysis.sample import Sample
 
+_HEADLINE_ERROR, _OTHER_ERROR = 0.0008, 0.0015  # from sampling, in the ends of intervals
+
 
 @dataclass(frozen=True)
 class Fits:
@@ -22,10 +24,12 @@ class Fits:
     not_fitted: dict[str, str]  # why, for either of those two
 
 
-def fit_design(design: Design, *, seed: int, participants: bool = False) -> Posterior:
+def fit_design(
+    design: Design, *, seed: int, error: float = _HEADLINE_ERROR, participants: bool = False
+) -> Posterior:
     """Raises rather than return estimates that are unreliable."""
     if design.snippet is None and (
-        posterior := sample_by_importance(design, seed=seed, participants=participants)
+        posterior := sample_by_importance(design, seed=seed, error=error, participants=participants)
     ):
         return posterior
     from analysis.nuts import sample_by_nuts  # PyMC takes longer to import than the above to run
@@ -58,7 +62,9 @@ def fit(sample: Sample, *, seed: int = 0) -> Fits:
             not_fitted[name] = f"The table has {lack}."
             continue
         try:
-            fitted[name] = fit_design(design, seed=seed, participants=name == "detection")
+            fitted[name] = fit_design(
+                design, seed=seed, error=_OTHER_ERROR, participants=name == "detection"
+            )
         except NotConvergedError as error:
             not_fitted[name] = str(error)
     return Fits(seed, measure_repeats(sample.rounds), accuracy, **fitted, not_fitted=not_fitted)

@@ -26,7 +26,7 @@ texts = st.text(
 @example(text="  indented")
 def test_any_text_survives_a_round_trip(suffix, text, tmp_path):
     write_export([export_row(text=text)], path := tmp_path / f"guesses{suffix}")
-    assert read_table(path, [["text"]], ["text"])["text"].tolist() == [text]
+    assert read_table(path, [["text"]], ["participant", "text"])["text"].tolist() == [text]
 
 
 @given(texts)
