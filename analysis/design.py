@@ -1,7 +1,6 @@
 """The three regressions, as arrays. Every way of fitting starts from one of these."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,7 @@ Codes = NDArray[np.intp]
 
 REAL = "real"
 INTERCEPT_SD, EFFECT_SD, SPREAD_SCALE = 5.0, 2.0, 1.0  # the paper's priors
-_STAGE_STARTS = (1, 4, 7, 11, 21, 51)
+_LATER_STAGES = (4, 7, 11, 21, 51)  # the round that each starts at
 
 
 @dataclass(frozen=True)
@@ -120,7 +119,8 @@ def learning_design(sample: Sample) -> Design | None:
     """
     if "experience" not in (rounds := sample.answers):
         return None
-    names = [f"{a}\u2013{b - 1}" for a, b in pairwise(_STAGE_STARTS)] + [f"{_STAGE_STARTS[-1]}+"]
-    stages = pd.cut(rounds["experience"], [-np.inf, *_STAGE_STARTS[1:], np.inf], False, names)
-    cells = [name for name, count in stages.value_counts(sort=False).items() if count]
+    stages = pd.cut(rounds["experience"], [-np.inf, *_LATER_STAGES, np.inf], right=False)
+    spans = rounds["experience"].groupby(stages).agg(["min", "max"]).to_numpy()
+    cells = [f"{first}\u2013{last}" if first < last else str(first) for first, last in spans]
+    stages = stages.cat.remove_unused_categories().cat.rename_categories(cells)
     return _design(rounds, stages, cells, factor="stage") if len(cells) > 1 else None

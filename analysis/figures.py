@@ -64,7 +64,7 @@ def draw_accuracy(draws: Mapping[str, Floats], intervals: Intervals) -> Figure:
     _name_rows(axes, list(draws))
     axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
-    axes.set_xlabel("Guessing accuracy of a typical participant (median and 80% interval)")
+    axes.set_xlabel("A typical participant's accuracy (median and 80% interval)")
     return figure
 
 

@@ -43,7 +43,7 @@ class Diagnostics:
             else f"{self.divergences} divergences, R-hat up to {self.r_hat:.3f}"
         )
         size = f"effective sample size {self.effective_size:,}"
-        return f"{self.method}, {self.draws:,} draws, {checks}, {size}"
+        return f"{self.method} ({self.draws:,} draws, {checks}, {size})"
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,12 @@ from analysis.summary import Summary
 def on_snippets(summary: Summary) -> str:
     if (repeats := summary["repeats"]) is None:
         return "The table has no snippet or text column, so each round counts as a fresh snippet."
-    views = f"A round's snippet was seen up to {repeats['views']:.1f} times on average"
     if summary["snippet_intercepts"]:
-        return f"{views}, so the model has an intercept for each snippet."
-    return f"{views}, which could not narrow the intervals by 5%: snippets have no intercepts."
+        return (
+            f"A snippet was typically seen up to {repeats['views']:.1f} times, so the model has an "
+            "intercept for each snippet."
+        )
+    return "Snippets have no intercepts: their repeats could not narrow the intervals by 5%."
 
 
 def on_bias(summary: Summary) -> str:
@@ -34,10 +36,10 @@ def methods(summary: Summary) -> str:
         "0 + " not in summary["formula"]
     )
     how = (
-        f"We sampled it with PyMC {versions['pymc']} and nutpie {versions['nutpie']}"
+        f"We sampled it with PyMC {versions['pymc']} and nutpie {versions['nutpie']}, by"
         if diagnostics.method == "NUTS"
         else "We integrated the participants' intercepts out by quadrature, and drew the other "
-        "parameters by Pareto-smoothed importance sampling"
+        "parameters by Pareto-smoothed"
     )
     sentences = [
         f"We analysed {summary['guesses']:,} guesses on generated text from "
@@ -48,7 +50,7 @@ def methods(summary: Summary) -> str:
         f"{intercept}Normal(0, {EFFECT_SD:g}) on the effects and HalfCauchy({SPREAD_SCALE:g}) on "
         "each standard deviation.",
         on_snippets(summary),
-        f"{how} ({diagnostics}; seed {summary['seed']}).",
+        f"{how} {diagnostics}. The seed was {summary['seed']}.",
         "We report posterior medians and central 80% intervals for a participant whose own "
         "intercept is zero" + ", averaged over snippets" * summary["snippet_intercepts"] + ".",
     ]
