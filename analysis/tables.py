@@ -5,7 +5,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow
 
 from analysis.export import unguard_formula
 from commons.reading import (
@@ -19,7 +21,7 @@ from commons.reading import (
 )
 
 LARGEST_FILE = 2**30  # bytes
-_ROWS_AT_ONCE = 5000  # as Python objects, which take ten times the memory of a column
+_ROWS_AT_ONCE = 10_000  # as Python objects, which take ten times the memory of a column
 
 
 def _as_text(cell: object) -> str:
@@ -66,11 +68,14 @@ def _read_delimited(path: Path, layouts: Layouts, wanted: Collection[str]) -> pd
     places = _places(header, wanted)
 
     def frame(piece: dict[int, list[str]]) -> pd.DataFrame:
-        columns = list(zip(*piece.values(), strict=True))
-        named = {name: columns[place] for name, place in places.items()}
-        return pd.DataFrame(named, index=list(piece), dtype=str)
+        cells = np.array(list(piece.values()), dtype=object)
+        named = {
+            name: pyarrow.array(cells[:, place], "large_string") for name, place in places.items()
+        }
+        return pyarrow.table(named).to_pandas().set_axis(np.fromiter(piece, int))
 
-    table = _joined(map(frame, _pieces(row for row in numbered if "".join(row[1]).strip())))
+    filled = (row for row in numbered if row[1][0].strip() or "".join(row[1]).strip())
+    table = _joined(map(frame, _pieces(filled)))
     for name in table if "export_version" in header else ():
         if (guarded := table[name].str.startswith("'")).any():
             table.loc[guarded, name] = table.loc[guarded, name].map(unguard_formula)
@@ -82,10 +87,10 @@ def _read_json_lines(path: Path, layouts: Layouts, wanted: Collection[str]) -> p
 
 
 def _read_parquet(path: Path, layouts: Layouts, wanted: Collection[str]) -> pd.DataFrame:
-    import pyarrow.parquet
+    from pyarrow import parquet  # slow to import
 
     try:
-        with pyarrow.parquet.ParquetFile(path) as file:
+        with parquet.ParquetFile(path) as file:
             header = file.schema_arrow.names
             columns = {
                 name: file.read([header[place]])[0].cast("large_string").to_pandas()

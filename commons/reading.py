@@ -1,6 +1,7 @@
 """Text and tables as people save them."""
 
 import csv
+import io
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -11,7 +12,7 @@ import charset_normalizer
 
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_CHARACTERS_AT_ONCE = 2**20
 
 # The sets of columns by which a header row is recognised. Any one set will do.
 Layouts = Sequence[Collection[str]]
@@ -33,8 +34,12 @@ def decode(content: bytes) -> str:
 
 
 def _lines(text: str) -> Iterator[str]:
-    """Unlike StringIO, this makes no copy of the text at four bytes a character."""
-    return (match[0] for match in _LINE.finditer(text))
+    """In pieces, because StringIO copies its text at four bytes a character."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _CHARACTERS_AT_ONCE) + 1 or len(text)
+        yield from io.StringIO(text[start:end], newline="")
+        start = end
 
 
 def column_name(cell: object) -> str:
@@ -81,9 +86,11 @@ def delimited_rows(text: str, layouts: Layouts) -> Iterator[tuple[int, list[str]
     try:
         for number, cells in enumerate(reader, start=above + 1):
             width = width or len(cells)
-            if "".join(cells[width:]).strip():
-                raise UnreadableError(f"row {number} has more cells than the header has.")
-            yield number, cells[:width] + [""] * (width - len(cells))
+            if len(cells) != width:
+                if "".join(cells[width:]).strip():
+                    raise UnreadableError(f"row {number} has more cells than the header has.")
+                cells = cells[:width] + [""] * (width - len(cells))
+            yield number, cells
     except csv.Error as error:
         raise UnreadableError(f"row {number + 1} has a stray quotation mark ({error}).") from error
 
