@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +16,7 @@ def probability(share: float) -> str:
     return f"{share:.2f}" if 0.005 < share < 0.995 else "> 0.99" if share > 0.5 else "< 0.01"
 
 
-_STYLES = {
+_STYLES: dict[str, Callable[[Any], str]] = {
     "count": "{:,}".format,
     "share": "{:.1%}".format,
     "points": lambda change: f"{100 * change:+.1f}",

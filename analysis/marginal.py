@@ -9,6 +9,7 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from scipy.special import log_expit
 
 from analysis.design import SPREAD_SCALE, Codes, Design, Floats
 
-Grid = NDArray[np.floating]
+Grid = NDArray[Any]  # single or double precision
 
 MOST_NODES = 801
 _FEW_ANSWERS = 16
@@ -124,7 +125,7 @@ class Marginal:
             # unless many answers can set two sides so far against each other that it underflows.
             single = len(tables) == 1 or band.most_answers <= _FEW_ANSWERS
             kind, lowest = (np.float32, -28) if single else (np.float64, -230)
-            coupling = None
+            coupling: Grid | None = None
             if len(tables) > 1:
                 rho = correlation[:, None, None]
                 distances = (nodes - rho * nodes[:, None]) ** 2 / (2 - 2 * rho**2)
@@ -169,7 +170,11 @@ class Marginal:
             spread = self._unpack(block)[1][:, None]
             for patterns, nodes, sides, coupling, _ in self._integrands(block, reaches):
                 powers = [nodes[:, None] ** n for n in range(3)]
-                seconds = [1.0] if coupling is None else [coupling @ (sides[1] * p) for p in powers]
+                seconds = (
+                    [np.ones(1)]
+                    if coupling is None
+                    else [coupling @ (sides[1] * p) for p in powers]
+                )
                 sums = [[(sides[0] * p * other).sum(axis=1) for other in seconds] for p in powers]
                 mean = np.array(sums, dtype=float) / sums[0][0]  # [i, j]: of first^i * second^j
                 found = [(mean[1, 0], mean[2, 0])]

@@ -50,8 +50,8 @@ class _Table:
         self._names, self._size = list(world.accuracies), world.snippets or _FRESH
         edges = [n * self._size for n in range(len(self._names) + 1)]
         self.decks = Decks(range(edges[-1], 2 * edges[-1]), list(map(range, edges, edges[1:])))
-        accuracies = {**world.accuracies, None: world.real_accuracy}
-        self._logits = {name: _logit_for(p, world.snippet_spread) for name, p in accuracies.items()}
+        accuracies = [*world.accuracies.items(), (None, world.real_accuracy)]
+        self._logits = {name: _logit_for(p, world.snippet_spread) for name, p in accuracies}
         self._ease: dict[int, float] = defaultdict(self._new_ease)
 
     def _new_ease(self) -> float:

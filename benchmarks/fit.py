@@ -44,7 +44,7 @@ def compare(case: str, folder: Path) -> None:
     with ProcessPoolExecutor(1) as process:
         process.submit(prepare, case, folder).result()
     environment = {"BARSORBOTS_DATA": str(folder)}
-    source = [sys.argv[1], "--preset", "paper"] if case == "paper" else [folder / "guesses.csv"]
+    source = [sys.argv[1], "--preset", "paper"] if case == "paper" else [f"{folder}/guesses.csv"]
     command = ("manage.py", "fit_authenticity_model", "--input", *source, "--output", folder)
     ours = time_python(f"{case}, ours", *command, environment=environment)
     summary = json.loads((folder / "summary.json").read_text())

@@ -6,11 +6,12 @@ from statistics import mean
 
 from benchmarks.timing import time_python
 from generation import gutenberg
-from generation.checkpoints import load_network, read_header
+from generation.checkpoints import load_network
 from generation.conditions import condition_of
 from generation.config import GENERATORS, RHYME_FIRST
 from generation.evaluation import HeldOut
 from generation.fixtures import Fixtures
+from generation.headers import read_header
 from generation.pronunciation import dictionary
 from generation.rhymes import mark_rhymes
 from generation.text import WORD
@@ -36,7 +37,8 @@ def report_quality(fixtures: Fixtures) -> None:
             read_header(checkpoint)["training"],
             HeldOut(real, network.cues).bits_per_character(network),
         )
-        print(f"{name}: {weights / 1e6:.2f}M weights, {run['seconds']:.0f} s on {run['device']}")
+        minutes = (run.get("seconds") or run["cpu_seconds"]) / 60  # the second is format 1's
+        print(f"{name}: {weights / 1e6:.2f}M weights, trained for {minutes:.0f} minutes")
         print(f"  {bits:.3f} bits per character on the real snippets")
         print(f"  {describe([snippet['lines'] for snippet in snippets])}")
         print(f"  rejected: {record['rejections']}")

@@ -54,7 +54,7 @@ class ByteDense(Dense):
             return torch.addcmul(plus, sums, self._scale, out=sums)
         unsigned = ((outputs + _OUTPUT).view(torch.uint8), 1.0, _OUTPUT)
         weights = (self._weight, self._scale, self._zeros, None)
-        as_floats = (1.0, 0, torch.float32, "none", [], "")
+        as_floats = (1.0, 0, torch.float32, "none", list[float](), "")
         return torch.ops.onednn.qlinear_pointwise(*unsigned, *weights, *as_floats).add_(plus)
 
 

@@ -7,18 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import safetensors.torch
-from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
 from commons.writing import write_whole
 from generation.arithmetic import quantise
 from generation.config import Config
-from generation.errors import GenerationError
+from generation.headers import FORMAT, read_header
 from generation.networks import Network, build_network
 from generation.vocabulary import Vocabulary
 
-FORMAT = "barsorbots-checkpoint/2"
-_READABLE = ("barsorbots-checkpoint/1", FORMAT)  # 2 added eight-bit weights, and config fields
 _SCALE = ".scale"
 
 
@@ -27,17 +24,6 @@ def write_tensors(path: Path, tensors: Mapping[str, Tensor], header: Mapping[str
     # One metadata key, because safetensors writes several in no fixed order.
     metadata = {"barsorbots": json.dumps({**header, "format": FORMAT})}
     write_whole(path, safetensors.torch.save(on_cpu, metadata))
-
-
-def read_header(path: Path) -> dict[str, Any]:
-    try:
-        with safe_open(path, "pt") as file:
-            header: dict[str, Any] = json.loads((file.metadata() or {})["barsorbots"])
-        if header["format"] not in _READABLE:
-            raise ValueError(f"its format is {header['format']}, not {FORMAT}")
-    except (SafetensorError, OSError, ValueError, KeyError) as error:
-        raise GenerationError(f"{path} cannot be read as a checkpoint: {error}") from error
-    return header
 
 
 def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:

@@ -53,7 +53,7 @@ def _gru_step(side: str, symbols: NDArray[np.intp], state: Vector) -> Vector:
     gates = 0.5 + 0.5 * np.tanh((new[:, :-size] + old[:, :-size]) / 2)  # a sigmoid, safely
     reset, keep = gates[:, :size], gates[:, size:]
     candidate = np.tanh(new[:, -size:] + reset * old[:, -size:])
-    return candidate + keep * (state - candidate)
+    return (candidate + keep * (state - candidate)).astype(np.float32, copy=False)
 
 
 def _run(spellings: Sequence[str]) -> list[tuple[str, ...]]:

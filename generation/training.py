@@ -15,11 +15,12 @@ from torch import Tensor
 from tqdm import tqdm
 
 from generation.batches import Batch
-from generation.checkpoints import read_header, read_tensors, save_network, write_tensors
+from generation.checkpoints import read_tensors, save_network, write_tensors
 from generation.config import Config
 from generation.corpus import Corpus, cut_snippets
 from generation.errors import GenerationError
 from generation.evaluation import HeldOut
+from generation.headers import read_header
 from generation.lessons import Lessons
 from generation.networks import Network, best_device, build_network
 from generation.vocabulary import Vocabulary

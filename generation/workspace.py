@@ -10,6 +10,7 @@ from generation.config import GENERATORS
 from generation.corpus import Corpus
 from generation.errors import GenerationError
 from generation.fixtures import Fixtures, sha256_of
+from generation.headers import read_header
 
 STARTER = "starter"
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,49}")
@@ -68,8 +69,6 @@ class Workspace:
         self, name: str, corpus: Corpus, generators: Sequence[str] | None
     ) -> dict[str, Path]:
         """These generators' checkpoints, or else all that there are, if they are safe to use."""
-        from generation.checkpoints import read_header  # torch is slow to import
-
         paths = {g: self.checkpoint(name, g) for g in generators or GENERATORS}
         found = {generator: path for generator, path in paths.items() if path.exists()}
         if not found or (generators and len(found) < len(paths)):
