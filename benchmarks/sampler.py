@@ -1,13 +1,16 @@
 """The sampler beside a plain one, on the same weights and requests.
 
-    python -m benchmarks.sampler CORPUS.json CHECKPOINT...
+    python -m benchmarks.sampler CORPUS.json FOLDER
 
-A CPU is timed in CPU seconds on one thread, and a GPU by the clock.
+FOLDER holds the three conditioned generators. One that is missing is trained at paper size, just
+long enough to write lines of a natural length. A CPU is timed in CPU seconds on one thread, and a
+GPU by the clock.
 """
 
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -18,14 +21,16 @@ from benchmarks.plain_sampler import sample_plainly
 from benchmarks.steering import sampler_nats
 from generation.checkpoints import load_network
 from generation.conditions import condition_of
+from generation.config import PAPER_GENERATORS, config_for
 from generation.corpus import Corpus, cut_snippets
 from generation.evaluation import HeldOut
 from generation.networks import Network, best_device
 from generation.sampling import Request, Sampler
+from generation.training import train
 
-COUNTS = {"cpu": (16, 2048), "cuda": (256, 32_768)}
+COUNTS = {"cpu": (16, 1536), "cuda": (256, 32_768)}
 MOST_FOR_PLAIN = {"cpu": 512, "cuda": 4096}  # its rate is the same for every full batch
-HELD_OUT_SNIPPETS = 1000
+HELD_OUT_SNIPPETS = 400
 TEMPERATURE = 0.8
 
 
@@ -56,8 +61,11 @@ def main() -> None:
     torch.set_num_threads(1)
     corpus = Corpus.load(Path(sys.argv[1]))
     snippets = [snippet.lines for snippet in cut_snippets(corpus.test, Random(0))]
-    for checkpoint in sys.argv[2:]:
-        compare(load_network(Path(checkpoint)).to(best_device()), snippets)
+    for generator in PAPER_GENERATORS[1::2]:
+        if not (checkpoint := Path(sys.argv[2], f"{generator}.safetensors")).exists():
+            brief = replace(config_for(generator, "paper"), budget=1600, batch_size=8, anneal=True)
+            train(replace(corpus, validation=corpus.validation[:20]), brief, checkpoint)
+        compare(load_network(checkpoint).to(best_device()), snippets)
 
 
 if __name__ == "__main__":

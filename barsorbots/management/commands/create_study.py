@@ -5,11 +5,14 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import IntegrityError
 
 from barsorbots.management.base import ReportingCommand, between
-from barsorbots.management.decoding import add_decoding_arguments, decoding_settings
+from barsorbots.management.generating import (
+    add_decoding_arguments,
+    add_generator_arguments,
+    decoding_settings,
+)
 from barsorbots.storage import workspace
 from barsorbots.studies import STARTER_DESCRIPTION, credit_for, install_study, prepare_database
 from game.models import Study
-from generation.config import GENERATORS
 from generation.workspace import STARTER
 
 _DESCRIPTION = (
@@ -24,16 +27,10 @@ class Command(ReportingCommand):
     help = "Make a playable study from a corpus: its held-out songs against its trained generators."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--corpus", default=STARTER, help="default: starter")
+        add_generator_arguments(parser)
         parser.add_argument("--study", metavar="SLUG", help="default: the corpus's name")
         parser.add_argument("--title", help="default: the slug")
         parser.add_argument("--description", help="tells players what the real text is")
-        parser.add_argument(
-            "--generator",
-            action="append",
-            choices=GENERATORS,
-            help="repeatable; default: all trained",
-        )
         parser.add_argument(
             "--count", type=between(1, 100_000), default=600, help="for each generator (600)"
         )

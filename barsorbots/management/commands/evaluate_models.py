@@ -6,22 +6,15 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from barsorbots.management.base import SEED, ReportingCommand, between
+from barsorbots.management.generating import add_generator_arguments
 from barsorbots.storage import workspace
-from generation.config import GENERATORS
-from generation.workspace import STARTER
 
 
 class Command(ReportingCommand):
     help = "Print the paper's Tables 5 and 6 for a corpus's generators, and plot them."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--corpus", default=STARTER, help="default: starter")
-        parser.add_argument(
-            "--generator",
-            action="append",
-            choices=GENERATORS,
-            help="repeatable; default: all trained",
-        )
+        add_generator_arguments(parser)
         parser.add_argument(
             "--lines",
             type=between(1, 10_000),

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from barsorbots.management.base import ReportingCommand, between
-from barsorbots.management.decoding import add_decoding_arguments, decoding_settings
+from barsorbots.management.generating import add_decoding_arguments, decoding_settings
 from barsorbots.storage import workspace
 from generation.config import GENERATORS
 from generation.templates import MOST_SYLLABLES, Outline

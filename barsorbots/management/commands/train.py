@@ -4,22 +4,16 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from barsorbots.management.base import SEED, ReportingCommand, between
+from barsorbots.management.generating import add_generator_arguments
 from barsorbots.storage import workspace
 from generation.config import GENERATORS, PRESETS, config_for
-from generation.workspace import STARTER
 
 
 class Command(ReportingCommand):
     help = "Train generators on a corpus. Repeat the command to resume; finished ones are kept."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--corpus", default=STARTER, help="default: starter")
-        parser.add_argument(
-            "--generator",
-            action="append",
-            choices=GENERATORS,
-            help="repeatable; default: all seven",
-        )
+        add_generator_arguments(parser, "all seven")
         parser.add_argument("--preset", choices=PRESETS, default="quick", help="default: quick")
         parser.add_argument("--epochs", type=between(1, 1000), help="instead of the preset's")
         parser.add_argument(

@@ -1,11 +1,19 @@
-"""The options that say how to sample, for the commands that write snippets."""
+"""The options that say which generators to use, and how to sample from them."""
 
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from barsorbots.management.base import SEED, between
-from generation.config import PRECISIONS, TEMPERATURE
+from generation.config import GENERATORS, PRECISIONS, TEMPERATURE
+from generation.workspace import STARTER
+
+
+def add_generator_arguments(parser: CommandParser, default: str = "all trained") -> None:
+    parser.add_argument("--corpus", default=STARTER, help="default: starter")
+    parser.add_argument(
+        "--generator", action="append", choices=GENERATORS, help=f"repeatable; default: {default}"
+    )
 
 
 def add_decoding_arguments(parser: CommandParser) -> None:
