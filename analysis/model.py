@@ -54,8 +54,7 @@ def fit(sample: Sample, *, seed: int = 0) -> Fits:
         "detection": (detection_design(sample, snippets=snippets), "too few rounds with real text"),
         "learning": (learning_design(sample), "no round numbers, or only the first three"),
     }
-    # Skill comes from the detection model where there is one.
-    accuracy = fit_accuracy(sample, seed=seed, participants=not others["detection"][0])
+    accuracy = fit_accuracy(sample, seed=seed, participants=True)
     fitted, not_fitted = dict.fromkeys(others), {}
     for name, (design, lack) in others.items():
         if design is None:

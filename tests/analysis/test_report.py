@@ -6,6 +6,8 @@ import json
 import numpy as np
 import pytest
 
+from analysis import model
+from analysis.errors import NotConvergedError
 from analysis.nuts import az
 from analysis.report import analyse
 from analysis.sample import choose_sample
@@ -64,6 +66,18 @@ def test_names_stay_text_in_every_file(tmp_path):
     assert r"\$\textbackslash{}costly\$ \& 5\%\_" in (tmp_path / "tables/accuracy.tex").read_text()
     assert "'=1+1" in [row["name"] for row in table(tmp_path, "accuracy")]
     assert table(tmp_path, "participants")[0]["participant"] == "'@p0"
+
+
+def test_a_side_model_that_does_not_converge_gives_a_reason_and_no_estimates(tmp_path, monkeypatch):
+    def fit_only_accuracy(design, fit_design=model.fit_design, **options):
+        if design.lean is not None:
+            raise NotConvergedError("It did not converge.")
+        return fit_design(design, **options)
+
+    monkeypatch.setattr(model, "fit_design", fit_only_accuracy)
+    guesses = simulated_guesses({"a": 0.6, "": 0.6}, participants=20, each=3)
+    assert analyse(choose_sample(guesses), tmp_path)["detection"] is None
+    assert "It did not converge." in (tmp_path / "report.html").read_text()
 
 
 def test_a_second_fit_leaves_nothing_of_the_first(tmp_path):

@@ -62,6 +62,19 @@ def tap_answer(page, number, right=True):
     expect(page.locator("#verdict")).to_contain_text("Right" if right else "Wrong")
 
 
+def test_the_report_stands_alone_and_is_accessible(browser, site, tmp_path):
+    manage("simulate_guesses", "--players", 80, "--output", tmp_path / "guesses.csv")
+    manage("fit_authenticity_model", "--input", tmp_path / "guesses.csv", "--output", tmp_path)
+    context = browser.new_context(viewport={"width": 320, "height": 640}, offline=True)
+    (page := context.new_page()).set_content((tmp_path / "report.html").read_text())
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 5
+    check_accessible(page)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="LaTeX").first.click()
+    assert download.value.path().read_bytes() == (tmp_path / "tables/accuracy.tex").read_bytes()
+    context.close()
+
+
 def test_a_whole_game_by_keyboard_with_every_screen_accessible(page):
     page.goto("/")
     expect(page.get_by_text("What is recorded")).to_be_visible()
