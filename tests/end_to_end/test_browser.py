@@ -6,6 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from generation.text import WORD
 from tests.end_to_end import servers
 from tests.end_to_end.players import WebPlayer, guess_for
 from tests.support import manage
@@ -136,7 +137,7 @@ def test_the_reveal_marks_the_rhymes(page):
         if number == 10:
             page.locator("#bring-it").click()
     assert len(marked) >= 2
-    assert set(marked) <= {re.findall(r"[\w']+", line)[-1] for line in lines}
+    assert set(marked) <= {WORD.findall(line)[-1] for line in lines}
 
 
 def refuse(socket):

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+from functools import partial
 from itertools import product
 
 import pytest
@@ -76,7 +77,10 @@ def test_an_interrupted_import_leaves_nothing(site, tmp_path):
     songs = write_songs(tmp_path / "songs.json", range(40_000))
     command = [sys.executable, ROOT / "manage.py", "import_corpus", songs, "--name", "big"]
     environment = {"BARSORBOTS_DATA": str(tmp_path)}
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # background jobs ignore it
+    with subprocess.Popen(
+        command, env=environment, stderr=subprocess.PIPE, preexec_fn=heed
+    ) as process:
         process.stderr.read(1)  # its progress bar
         process.send_signal(signal.SIGINT)
         assert b"Interrupted" in process.stderr.read()
