@@ -56,8 +56,13 @@ def _each_once(column: pd.Series, change: Callable[[pd.Series], pd.Series]) -> p
     return change(pd.Series(values)).take(codes).set_axis(column.index)
 
 
+def _plain(column: pd.Series) -> pd.Series:
+    return column.str.strip().str.lower()
+
+
 def _tidy(column: pd.Series) -> pd.Series:
-    return column.str.strip().str.lower().str.replace(r"^(\d+)[.,]0{1,2}$", r"\1", regex=True)
+    """For codes and counts, where 1.000 can only be 1."""
+    return _plain(column).str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
 
 
 def _choice(column: pd.Series, meanings: Mapping[str, object]) -> pd.Series:
@@ -68,14 +73,14 @@ def _choice(column: pd.Series, meanings: Mapping[str, object]) -> pd.Series:
 
 def _number(column: pd.Series, pattern: str) -> pd.Series:
     def parse(values: pd.Series) -> pd.Series:
-        tidy = _tidy(values)
-        return tidy.where(tidy.str.fullmatch(pattern)).str.replace(",", ".").astype(float)
+        plain = _plain(values)
+        return plain.where(plain.str.fullmatch(pattern)).str.replace(",", ".").astype(float)
 
     return _each_once(column, parse)
 
 
 def _whole_number(column: pd.Series) -> pd.Series:
-    numbers = _number(column, r"[0-9]{1,9}")
+    numbers = _number(column, r"[0-9]{1,9}([.,]0+)?")
     _refuse(numbers.isna(), column, "it must be a whole number")
     return numbers.astype(int)
 
@@ -145,7 +150,7 @@ def _from_paper(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _generator_names(cells: pd.Series) -> pd.Series:
-    names = cells.str.strip().str.lower()
+    names = _plain(cells)
     names = names.mask(names.isin(_BLANKS + _PEOPLE), "")
     return names.str.replace(r"[\s_]+conditioned$", "-conditioned", regex=True)
 
@@ -189,7 +194,7 @@ def _from_ours(table: pd.DataFrame) -> pd.DataFrame:
 
 def _typed(column: pd.Series) -> pd.Series:
     """A column that only a formula uses: numbers, truth values, or else text."""
-    tidy = _tidy(column).where(lambda values: ~values.isin(_BLANKS))
+    tidy = _plain(column).where(lambda values: ~values.isin(_BLANKS))
     numbers = pd.to_numeric(tidy.str.replace(",", "."), errors="coerce")
     if numbers.count() > tidy.count() / 2:
         ambiguous = tidy.str.fullmatch(r"[1-9]\d{0,2},\d{3}")

@@ -146,6 +146,11 @@ def test_response_times_as_people_write_them(cell, ms, tmp_path):
     assert read_guesses(path)["response_ms"].tolist() == [ms]
 
 
+def test_codes_and_counts_may_have_any_number_of_zero_decimals(read):
+    table = "participant,generator,correct,number\na,b,1.000,2.000\na,b,0.000000,3.000000\n"
+    assert read(table) == [["a", "b", True], ["a", "b", False]]
+
+
 def test_snippets_are_told_apart_by_generator_and_blank_ones_are_all_different(tmp_path):
     rows = "a,x,1,7\nb,x,1,7\nc,y,1,7\nd,y,1,\ne,y,1,"
     (path := tmp_path / "a.csv").write_text(f"participant,generator,correct,Snippet\n{rows}")
