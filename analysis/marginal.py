@@ -121,7 +121,7 @@ class Marginal:
             )
             tables = [_log_likelihoods(side, np.outer(spread, nodes)) for side in logits]
             log_prior = -(nodes**2) / 2 - np.log(np.exp(-(nodes**2) / 2).sum())
-            # Single precision is five times as quick, and enough once each peak is taken out,
+            # Single precision is quicker, and enough once each peak is taken out,
             # unless many answers can set two sides so far against each other that it underflows.
             single = len(tables) == 1 or band.most_answers <= _FEW_ANSWERS
             kind, lowest = (np.float32, -28) if single else (np.float64, -230)

@@ -37,7 +37,7 @@ def sample_until_converged(
         settings = {"draws": draws, "tune": _TUNING, "chains": CHAINS, "target_accept": acceptance}
         # nutpie compiles the model with numba, so no C++ compiler is needed, or waited for.
         with pytensor.config.change_flags(cxx=""):
-            trace = run(attempt, settings | {"seed": seed + 1})  # it takes 0 for no seed
+            trace = run(attempt, settings | {"seed": seed + 1})
         checked = trace.posterior[list(names)]
         sizes = [az.ess(checked, method=method) for method in ("bulk", "tail")]
         diagnostics = Diagnostics(
@@ -79,7 +79,7 @@ def _build(data: dict[str, np.ndarray], groups: Sequence[tuple[str, int, bool]])
             logit += (
                 own[given["participant"]] * given["lean"] if name == "bias" else own[given[name]]
             )
-        # The binomial's log density, without the constants and checks that triple its cost.
+        # The binomial's log density, without its constants and checks.
         pm.Potential("correct", given["right"] * logit - given["shown"] * pm.math.log1pexp(logit))
     return model
 

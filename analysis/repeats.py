@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 LARGEST_INFLATION = 1.1  # of a variance; intervals are then under 5% too narrow
-_LARGEST_AGREEMENT = 0.25  # snippets that differ by 1.3 in log odds; more is not seen in practice
+_LARGEST_AGREEMENT = 0.25  # assumed: snippets that differ by about 1.3 in log odds
 _STANDARD_ERRORS = 2
 
 

@@ -1,9 +1,6 @@
 """The whole analysis of a sample, from the fits to the folder of results."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -33,21 +30,19 @@ _OPTIONAL_FILES = (
 )
 
 
-def _figures(
-    summary: Summary, fits: Fits, check: Check, people: pd.DataFrame
-) -> dict[str, Callable[[], Figure]]:
-    figures: dict[str, Any] = {
-        "figure1": partial(draw_accuracy, fits.accuracy.accuracy, summary["generators"]),
-        "skill": partial(draw_skill, people[["skill_lower", "skill", "skill_upper"]].to_numpy()),
-        "predictive_check": partial(draw_predictive, BINS, check.histograms),
+def _figures(summary: Summary, fits: Fits, check: Check, people: pd.DataFrame) -> dict[str, Figure]:
+    figures = {
+        "figure1": draw_accuracy(fits.accuracy.accuracy, summary["generators"]),
+        "skill": draw_skill(people[["skill_lower", "skill", "skill_upper"]].to_numpy()),
+        "predictive_check": draw_predictive(BINS, check.histograms),
     }
     if detection := summary["detection"]:
         label = "Sensitivity, d\u2032 (median and 80% interval)"
-        figures["sensitivity"] = partial(draw_intervals, detection["sensitivity"], label)
+        figures["sensitivity"] = draw_intervals(detection["sensitivity"], label)
     if learning := summary["learning"]:
         stages = {f"Rounds {stage}": change for stage, change in learning.items()}
         label = "Change in accuracy, in points (median and 80% interval)"
-        figures["learning"] = partial(draw_intervals, stages, label, 100)
+        figures["learning"] = draw_intervals(stages, label, 100)
     return figures
 
 
@@ -72,7 +67,7 @@ def analyse(
     summary["custom"] = custom and summarise_custom(custom)
     summary["methods"] = methods(summary)
     figures = {
-        name: render(draw()) for name, draw in _figures(summary, fits, check, people).items()
+        name: render(figure) for name, figure in _figures(summary, fits, check, people).items()
     }
 
     for name in _OPTIONAL_FILES:
