@@ -1,5 +1,6 @@
 """The three regressions, as arrays. Every way of fitting starts from one of these."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,9 +19,9 @@ _LATER_STAGES = (4, 7, 11, 21, 51)  # the round that each starts at
 
 @dataclass(frozen=True)
 class Design:
-    """logit P(correct) = matrix[cell] @ effects + skill + lean[cell] * bias + snippet
+    """logit P(correct) = matrix[cell] @ effects + skill + lean[cell] * bias + snippets
 
-    Skill and bias are a participant's. Each of the three is normal, with a half-Cauchy spread.
+    Skill and bias are a participant's. Each of the last three is normal, with a half-Cauchy spread.
     """
 
     formula: str
@@ -32,12 +33,11 @@ class Design:
     correct: NDArray[np.bool_]  # this and the rest: [rounds]
     cell: Codes
     participant: Codes
-    snippet: Codes | None
+    snippets: dict[str, Codes]  # `snippet` and, in paired rounds, `real_snippet`; or neither
 
     @property
     def spreads(self) -> list[str]:
-        optional = {"bias": self.lean, "snippet": self.snippet}
-        return ["participant", *(name for name, part in optional.items() if part is not None)]
+        return ["participant", *["bias"] * (self.lean is not None), *self.snippets]
 
     @property
     def prior_sds(self) -> Floats:
@@ -49,6 +49,13 @@ class Design:
         places = np.ravel_multi_index((self.participant, self.cell, self.correct), shape)
         return np.bincount(places, minlength=np.prod(shape)).reshape(shape).astype(float)
 
+    def rough_effects(self) -> tuple[Floats, Floats]:
+        """A centre and a square root of the covariance, from pooled counts."""
+        wrong, right = self.counts().sum(axis=0).T + 0.5
+        weighted = self.matrix.T * (wrong * right / (wrong + right))
+        covariance = np.linalg.inv(weighted @ self.matrix + np.diag(self.prior_sds**-2.0))
+        return covariance @ weighted @ np.log(right / wrong), np.linalg.cholesky(covariance)
+
 
 def _design(
     rounds: pd.DataFrame,
@@ -56,7 +63,7 @@ def _design(
     cells: list[str],
     *,
     factor: str,
-    snippets: bool = False,
+    snippets: Sequence[str] = (),
     lean: Floats | None = None,
     coding: pd.DataFrame | None = None,
 ) -> Design:
@@ -66,7 +73,7 @@ def _design(
     groups = ["(1 | participant)", *["(0 + lean | participant)"] * (lean is not None)]
     participant, names = pd.factorize(rounds["participant"], sort=True)
     return Design(
-        formula=" + ".join([f"correct ~ {factor}", *groups, *["(1 | snippet)"] * snippets]),
+        formula=" + ".join([f"correct ~ {factor}", *groups, *(f"(1 | {s})" for s in snippets)]),
         cells=cells,
         terms={name: INTERCEPT_SD if name == "Intercept" else EFFECT_SD for name in coding},
         matrix=coding.to_numpy(float),
@@ -75,7 +82,7 @@ def _design(
         correct=rounds["correct"].to_numpy(bool),
         cell=pd.Index(cells).get_indexer(cell_of_round),
         participant=participant,
-        snippet=pd.factorize(rounds["snippet"], sort=True)[0] if snippets else None,
+        snippets={name: pd.factorize(rounds[name], sort=True)[0] for name in snippets},
     )
 
 
@@ -89,7 +96,7 @@ def _paper_coding() -> pd.DataFrame:
     return pd.DataFrame({"Intercept": True, **scales, "conditioned": conditioned, **both})
 
 
-def accuracy_design(sample: Sample, *, snippets: bool) -> Design:
+def accuracy_design(sample: Sample, *, snippets: Sequence[str]) -> Design:
     """The paper's model, on the rounds that showed generated text."""
     rounds, is_paper = sample.rounds, sample.generators == list(PAPER_DESIGN)
     return _design(
@@ -102,7 +109,7 @@ def accuracy_design(sample: Sample, *, snippets: bool) -> Design:
     )
 
 
-def detection_design(sample: Sample, *, snippets: bool) -> Design | None:
+def detection_design(sample: Sample, *, snippets: Sequence[str]) -> Design | None:
     """With the real rounds too, which tell skill from a leaning to say "generated"."""
     rounds, cells = sample.answers, [*sample.generators, REAL]
     if len(rounds) - len(sample.rounds) < FEWEST_GUESSES_PER_GENERATOR:

@@ -5,7 +5,7 @@ from typing import Any
 
 from analysis.display import Column, Table
 from analysis.figures import draw_intervals, render
-from analysis.pages import write_page
+from analysis.pages import remove_results, write_page
 
 FORMAT = "barsorbots-features/1"
 
@@ -57,8 +57,7 @@ def describe_features(summary: dict[str, Any]) -> str:
 def write_feature_report(summary: dict[str, Any], folder: Path) -> None:
     tables = _tables(summary)
     figures = {"figure2": draw_intervals(summary["importances"], "Accuracy lost, in points", 100)}
-    for stale in (*folder.glob("said_real.[ps][nv]g"), *folder.glob("tables/said_real.*")):
-        stale.unlink()
+    remove_results(folder, ["said_real"])
     if "said_real" in tables:
         ranked = {row["name"]: row for row in tables["said_real"].rows}
         figures["said_real"] = draw_intervals(ranked, 'Odds ratio for saying "real"', line=1)

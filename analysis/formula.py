@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pytensor
 
 from analysis.design import REAL, Floats
 from analysis.errors import AnalysisError
@@ -56,7 +57,8 @@ def _build(formula: str, data: pd.DataFrame, family: str | None) -> tuple[Any, p
     import bambi as bmb
     import formulae
 
-    logging.getLogger("bambi").setLevel(logging.ERROR)
+    for library in ("bambi", "pymc"):
+        logging.getLogger(library).setLevel(logging.ERROR)
     description = formulae.model_description(formula)
     if description.response is None:
         raise ValueError("it needs a response, as in correct ~ generator")
@@ -86,9 +88,11 @@ def fit_formula(sample: Sample, formula: str, *, family: str | None, seed: int) 
         v.name for v in model.backend.model.free_RVs if "|" not in v.name or "_sigma" in v.name
     ]
 
-    def run(_: int, settings: dict[str, Any]) -> az.InferenceData:
+    def run(settings: dict[str, Any]) -> az.InferenceData:
         settings["random_seed"] = settings.pop("seed")
-        return model.fit(inference_method="nutpie", progressbar=False, **settings)
+        # nutpie compiles the model with numba, so no C++ compiler is needed, or waited for.
+        with pytensor.config.change_flags(cxx=""):
+            return model.fit(inference_method="nutpie", progressbar=False, **settings)
 
     trace, diagnostics = sample_until_converged(run, names, seed)
     draws = {}

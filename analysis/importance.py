@@ -27,14 +27,11 @@ _STEP = 0.3  # for finite differences, in rough standard deviations
 
 
 def _rough_estimate(design: Design) -> tuple[Floats, Floats]:
-    """A centre and a square root of the covariance, from pooled counts, with spreads as logs."""
-    wrong, right = design.counts().sum(axis=0).T + 0.5
-    weighted = design.matrix.T * (wrong * right / (wrong + right))
-    covariance = np.linalg.inv(weighted @ design.matrix + np.diag(design.prior_sds**-2.0))
-    effects = covariance @ weighted @ np.log(right / wrong)
+    """A centre and a square root of the covariance, with spreads as logarithms."""
+    effects, effects_root = design.rough_effects()
     terms, spreads = len(effects), len(design.spreads)
     root = np.eye(terms + spreads) * min(0.3, 2 / np.sqrt(len(design.participants)))
-    root[:terms, :terms] = np.linalg.cholesky(covariance)
+    root[:terms, :terms] = effects_root
     return np.append(effects, [np.log(0.4)] * spreads), root
 
 

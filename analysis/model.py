@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import pandas as pd
-
 from analysis.design import Design, accuracy_design, detection_design, learning_design
 from analysis.errors import NotConvergedError
 from analysis.importance import sample_by_importance
@@ -28,33 +26,33 @@ def fit_design(
     design: Design, *, seed: int, error: float = _HEADLINE_ERROR, participants: bool = False
 ) -> Posterior:
     """Raises rather than return estimates that are unreliable."""
-    if design.snippet is None and (
+    if not design.snippets and (
         posterior := sample_by_importance(design, seed=seed, error=error, participants=participants)
     ):
         return posterior
-    from analysis.nuts import sample_by_nuts  # PyMC takes longer to import than the above to run
+    from analysis.nuts import sample_by_nuts  # it takes longer to import than the above to run
 
     return sample_by_nuts(design, seed=seed)
 
 
-def _needs_snippets(rounds: pd.DataFrame) -> bool:
-    repeats = measure_repeats(rounds)
-    return repeats is not None and repeats.matter
+def _intercepts(repeats: Repeats | None) -> list[str]:
+    return ["snippet"] if repeats and repeats.matter else []
 
 
-def fit_accuracy(sample: Sample, *, seed: int = 0, participants: bool = False) -> Posterior:
+def fit_accuracy(sample: Sample, *, seed: int = 0) -> Posterior:
     """The headline model alone."""
-    design = accuracy_design(sample, snippets=_needs_snippets(sample.rounds))
-    return fit_design(design, seed=seed, participants=participants)
+    snippets = _intercepts(measure_repeats(sample.rounds))
+    return fit_design(accuracy_design(sample, snippets=snippets), seed=seed)
 
 
 def fit(sample: Sample, *, seed: int = 0) -> Fits:
-    snippets = _needs_snippets(sample.answers)
+    repeats, snippets = measure_repeats(sample.rounds), _intercepts(measure_repeats(sample.answers))
     others = {
         "detection": (detection_design(sample, snippets=snippets), "too few rounds with real text"),
         "learning": (learning_design(sample), "no round numbers, or only the first three"),
     }
-    accuracy = fit_accuracy(sample, seed=seed, participants=True)
+    headline = accuracy_design(sample, snippets=_intercepts(repeats))
+    accuracy = fit_design(headline, seed=seed, participants=True)
     fitted, not_fitted = dict.fromkeys(others), {}
     for name, (design, lack) in others.items():
         if design is None:
@@ -66,4 +64,4 @@ def fit(sample: Sample, *, seed: int = 0) -> Fits:
             )
         except NotConvergedError as error:
             not_fitted[name] = str(error)
-    return Fits(seed, measure_repeats(sample.rounds), accuracy, **fitted, not_fitted=not_fitted)
+    return Fits(seed, repeats, accuracy, **fitted, not_fitted=not_fitted)

@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,13 @@ Rendered = Mapping[str, Mapping[str, bytes]]  # each figure's bytes, by kind of 
 def _embedded(content: bytes | str, kind: str) -> str:
     raw = content.encode() if isinstance(content, str) else content
     return f"data:{kind};base64,{base64.b64encode(raw).decode()}"
+
+
+def remove_results(folder: Path, names: Iterable[str]) -> None:
+    """An earlier run's files must not pass for this one's."""
+    for name in names:
+        for pattern in ("tables/{}.csv", "tables/{}.tex", "{}.svg", "{}.png", "{}.nc"):
+            (folder / pattern.format(name)).unlink(missing_ok=True)
 
 
 def write_page(

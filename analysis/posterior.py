@@ -68,8 +68,8 @@ class Posterior:
         It is the average over snippets, as it is without their intercepts. The accuracy on the
         median snippet lies further from chance, and would jump when the intercepts came in.
         """
-        spread = self.spreads.get("snippet")
+        spreads = [self.spreads[name] for name in self.design.snippets]
         return {
-            cell: expit(logits) if spread is None else over_snippets(logits, spread)
+            cell: over_snippets(logits, np.hypot.reduce(spreads)) if spreads else expit(logits)
             for cell, logits in zip(self.design.cells, self.logits.T, strict=True)
         }

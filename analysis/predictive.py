@@ -30,8 +30,8 @@ def _describe(design: Design, correct: NDArray[np.bool_]) -> tuple[dict[str, flo
     by_cell, by_participant = (_shares(g, correct) for g in (design.cell, design.participant))
     statistics = {f"Share caught: {c}": x for c, x in zip(design.cells, by_cell, strict=True)}
     statistics["SD of participants' shares"] = by_participant.std()
-    if design.snippet is not None:
-        statistics["SD of snippets' shares"] = _shares(design.snippet, correct).std()
+    for name, codes in design.snippets.items():
+        statistics[f"SD of {name.replace('_', ' ')}s' shares"] = _shares(codes, correct).std()
     return statistics, np.histogram(by_participant, BINS)[0]
 
 
@@ -42,9 +42,8 @@ def predictive_check(posterior: Posterior, seed: int) -> Check:
     described = [_describe(design, design.correct)]
     for draw in rng.choice(len(posterior.logits), count, replace=False):
         logits = posterior.logits[draw][design.cell]
-        for name, groups in (("participant", design.participant), ("snippet", design.snippet)):
-            if groups is not None:
-                logits += rng.normal(0, posterior.spreads[name][draw], groups.max() + 1)[groups]
+        for name, groups in {"participant": design.participant, **design.snippets}.items():
+            logits += rng.normal(0, posterior.spreads[name][draw], groups.max() + 1)[groups]
         described.append(_describe(design, rng.random(len(logits)) < expit(logits)))
     statistics, histograms = zip(*described, strict=True)
     by_name = {name: np.array([each[name] for each in statistics]) for name in statistics[0]}

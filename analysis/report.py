@@ -9,7 +9,7 @@ from analysis.export import guard_formula
 from analysis.figures import draw_accuracy, draw_intervals, draw_predictive, draw_skill, render
 from analysis.model import Fits, fit
 from analysis.netcdf import write_posterior
-from analysis.pages import write_page
+from analysis.pages import remove_results, write_page
 from analysis.predictive import BINS, Check, predictive_check
 from analysis.result_tables import result_tables
 from analysis.sample import Sample
@@ -17,16 +17,10 @@ from analysis.summary import Summary, participant_table, summarise, summarise_cu
 from analysis.wording import methods, on_bias, on_snippets
 from commons.writing import replacing, write_whole
 
-# Files that only some tables give. An earlier run's must not pass for this one's.
-_OPTIONAL_TABLES = ("contrasts", "conditioning", "detection", "learning", "response_times")
-_OPTIONAL_FILES = (
-    *(
-        f"tables/{t}.{kind}"
-        for t in (*_OPTIONAL_TABLES, "custom", "left_out")
-        for kind in ("csv", "tex")
-    ),
-    *(f"{figure}.{kind}" for figure in ("sensitivity", "learning") for kind in ("svg", "png")),
-    *(f"posterior_{model}.nc" for model in ("detection", "learning", "custom")),
+# Results that only some tables give.
+_OPTIONAL = (
+    *("contrasts", "conditioning", "detection", "learning", "response_times", "custom", "left_out"),
+    *("sensitivity", "posterior_detection", "posterior_learning", "posterior_custom"),
 )
 
 
@@ -70,8 +64,7 @@ def analyse(
         name: render(figure) for name, figure in _figures(summary, fits, check, people).items()
     }
 
-    for name in _OPTIONAL_FILES:
-        (folder / name).unlink(missing_ok=True)
+    remove_results(folder, _OPTIONAL)
     guarded = people.assign(participant=people["participant"].map(guard_formula))
     write_whole(
         folder / "tables" / "participants.csv", guarded.to_csv(index=False).encode("utf-8-sig")

@@ -36,7 +36,7 @@ def methods(summary: Summary) -> str:
         "0 + " not in summary["formula"]
     )
     how = (
-        f"We sampled it with PyMC {versions['pymc']} and nutpie {versions['nutpie']}, by"
+        f"We sampled it with nutpie {versions['nutpie']}, by"
         if diagnostics.method == "NUTS"
         else "We integrated the participants' intercepts out by quadrature, and drew the other "
         "parameters by Pareto-smoothed"

@@ -1,5 +1,6 @@
 """The entry point behind both `barsorbots` and `manage.py`."""
 
+import gc
 import os
 import sys
 
@@ -8,9 +9,11 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # the default collects hundreds of times while libraries import
     os.environ["DJANGO_SETTINGS_MODULE"] = "barsorbots.settings"
     try:
         import barsorbots.settings  # noqa: F401 (Django would bury a mistake in the environment)
     except (ImproperlyConfigured, OSError) as error:
         sys.exit(f"Cannot start: {error}")
     execute_from_command_line()
+    gc.freeze()  # or the interpreter goes through all of their objects again on its way out

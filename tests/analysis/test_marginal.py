@@ -44,7 +44,7 @@ def by_brute_force(design, parameters):
 def test_participants_are_integrated_out_however_much_they_play(each, spreads, designer, cheat):
     guesses = simulated_guesses({"a": 0.6, "b": 0.4, "": 0.55}, participants=4, each=each)
     guesses.loc[(guesses["participant"] == "p0") & cheat, "correct"] = True
-    design = designer(choose_sample(guesses), snippets=False)
+    design = designer(choose_sample(guesses), snippets=())
     size = len(design.terms) + len(design.spreads)
     points = np.array([[*np.full(len(design.terms), x), *spreads][:size] for x in (0.1, 0.4)])
     points[1, len(design.terms) :] *= 1.1

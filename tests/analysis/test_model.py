@@ -30,6 +30,7 @@ def summary_of(guesses):
 
 def test_the_default_fit_is_within_half_a_point_of_bambis_nuts():
     import bambi as bmb
+    import pytensor
 
     guesses = simulated_guesses({"a": 0.3, "b": 0.85, "c": 0.6}, participants=150, each=4)
     ours = fit_accuracy(choose_sample(guesses))
@@ -37,7 +38,7 @@ def test_the_default_fit_is_within_half_a_point_of_bambis_nuts():
     priors = {"generator": bmb.Prior("Normal", mu=0, sigma=2), "1|participant": spread}
     data = guesses.astype({"correct": int, "participant": object, "generator": object})
     model = bmb.Model(ours.design.formula, data, family="bernoulli", priors=priors)
-    with nuts.pytensor.config.change_flags(cxx=""):
+    with pytensor.config.change_flags(cxx=""):
         trace = model.fit(1500, 400, chains=4, inference_method="nutpie", random_seed=1)
     theirs = 1 / (1 + np.exp(-trace.posterior["generator"].quantile(ENDS, ["chain", "draw"])))
     found = np.quantile(np.column_stack(list(ours.accuracy.values())), ENDS, axis=0)
@@ -47,7 +48,7 @@ def test_the_default_fit_is_within_half_a_point_of_bambis_nuts():
 
 def test_poor_weights_hand_over_to_nuts_which_agrees_on_everything(monkeypatch):
     design = detection_design(
-        choose_sample(played(150, skill_spread=0.6, bias_spread=0.7)), snippets=False
+        choose_sample(played(150, skill_spread=0.6, bias_spread=0.7)), snippets=()
     )
     quick = fit_design(design, seed=0, participants=True)
     monkeypatch.setattr(importance, "LARGEST_PARETO_K", -9)
