@@ -1,4 +1,4 @@
-"""The three regressions, as arrays. Every way of fitting starts from one of these."""
+"""The regressions, as arrays. Every way of fitting starts from one of these."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -131,3 +131,11 @@ def learning_design(sample: Sample) -> Design | None:
     cells = [f"{first}\u2013{last}" if first < last else str(first) for first, last in spans]
     stages = stages.cat.remove_unused_categories().cat.rename_categories(cells)
     return _design(rounds, stages, cells, factor="stage") if len(cells) > 1 else None
+
+
+def rating_design(sample: Sample, rating: str) -> Design | None:
+    """Accuracy at each level of confidence or of expertise."""
+    rounds = sample.answers.dropna(subset=rating)
+    levels = rounds[rating].astype(int).astype(str)
+    cells = sorted(levels.unique())
+    return _design(rounds, levels, cells, factor=rating) if len(cells) > 1 else None

@@ -41,6 +41,8 @@ class Column:
         )
 
     def show(self, row: Mapping[str, Any]) -> str:
+        if row[self.keys[0]] is None:
+            return ""
         first, *ends = (_STYLES[self.style](row[key]) for key in self.keys)
         return f"{first} ({' to '.join(ends)})" if ends else first
 

@@ -14,7 +14,7 @@ from analysis.nuts import az, sample_until_converged
 from analysis.posterior import Diagnostics
 from analysis.sample import PAPER_DESIGN, SCALES, Sample
 
-_GROUPS = ("participant", "game", "snippet")
+_GROUPS = ("participant", "game", "snippet", "real_snippet")
 _NOT_FOR_FORMULAS = ["outcome", "paired", "withdrawn"]
 
 

@@ -2,13 +2,22 @@
 
 from dataclasses import dataclass
 
-from analysis.design import Design, accuracy_design, detection_design, learning_design
+import pandas as pd
+
+from analysis.design import (
+    Design,
+    accuracy_design,
+    detection_design,
+    learning_design,
+    rating_design,
+)
 from analysis.errors import NotConvergedError
 from analysis.importance import sample_by_importance
 from analysis.posterior import Posterior
-from analysis.repeats import Repeats, measure_repeats
+from analysis.repeats import Repeats, measure_repeats, snippet_columns
 from analysis.sample import Sample
 
+RATINGS = ("confidence", "expertise")
 _HEADLINE_ERROR, _OTHER_ERROR = 0.0008, 0.0015  # from sampling, in the ends of intervals
 
 
@@ -17,9 +26,12 @@ class Fits:
     seed: int
     repeats: Repeats | None  # None where the table does not say which snippet a round showed
     accuracy: Posterior
-    detection: Posterior | None
-    learning: Posterior | None
-    not_fitted: dict[str, str]  # why, for either of those two
+    others: dict[str, Posterior]  # detection, learning, paired, confidence, expertise
+    not_fitted: dict[str, str]  # why, for any of those that a reader would look for
+
+    @property
+    def models(self) -> dict[str, Posterior]:
+        return {"accuracy": self.accuracy, **self.others}
 
 
 def fit_design(
@@ -35,33 +47,49 @@ def fit_design(
     return sample_by_nuts(design, seed=seed)
 
 
-def _intercepts(repeats: Repeats | None) -> list[str]:
-    return ["snippet"] if repeats and repeats.matter else []
+def _intercepts(rounds: pd.DataFrame, repeats: Repeats | None = None) -> list[str]:
+    repeats = repeats or measure_repeats(rounds)
+    return snippet_columns(rounds) if repeats and repeats.matter else []
 
 
 def fit_accuracy(sample: Sample, *, seed: int = 0) -> Posterior:
     """The headline model alone."""
-    snippets = _intercepts(measure_repeats(sample.rounds))
-    return fit_design(accuracy_design(sample, snippets=snippets), seed=seed)
+    return fit_design(accuracy_design(sample, snippets=_intercepts(sample.rounds)), seed=seed)
+
+
+def _other_designs(sample: Sample) -> dict[str, Design | str]:
+    """Each one, or the reason why there is none."""
+    designs: dict[str, Design | str] = {
+        "detection": 'Every round showed a pair, where a leaning to say "generated" cannot help.'
+        if sample.is_paired
+        else detection_design(sample, snippets=_intercepts(sample.answers))
+        or "The table has too few rounds with real text.",
+        "learning": learning_design(sample)
+        or "The table has no round numbers, or only the first three.",
+    }
+    if pairs := sample.pairs:
+        designs["paired"] = accuracy_design(pairs, snippets=_intercepts(pairs.rounds))
+    # Not another table's columns of these names, which only a formula reads.
+    for rating in sample.answers.columns.intersection(
+        RATINGS if "origin" in sample.answers else []
+    ):
+        designs[rating] = rating_design(sample, rating) or f"All answers have the same {rating}."
+    return designs
 
 
 def fit(sample: Sample, *, seed: int = 0) -> Fits:
-    repeats, snippets = measure_repeats(sample.rounds), _intercepts(measure_repeats(sample.answers))
-    others = {
-        "detection": (detection_design(sample, snippets=snippets), "too few rounds with real text"),
-        "learning": (learning_design(sample), "no round numbers, or only the first three"),
-    }
-    headline = accuracy_design(sample, snippets=_intercepts(repeats))
-    accuracy = fit_design(headline, seed=seed, participants=True)
-    fitted, not_fitted = dict.fromkeys(others), {}
-    for name, (design, lack) in others.items():
-        if design is None:
-            not_fitted[name] = f"The table has {lack}."
+    repeats = measure_repeats(sample.rounds)
+    headline = accuracy_design(sample, snippets=_intercepts(sample.rounds, repeats))
+    accuracy, fitted, not_fitted = fit_design(headline, seed=seed, participants=True), {}, {}
+    for name, design in _other_designs(sample).items():
+        if isinstance(design, str):
+            not_fitted[name] = design
             continue
+        error = _HEADLINE_ERROR if name == "paired" else _OTHER_ERROR
         try:
             fitted[name] = fit_design(
-                design, seed=seed, error=_OTHER_ERROR, participants=name == "detection"
+                design, seed=seed, error=error, participants=name == "detection"
             )
-        except NotConvergedError as error:
-            not_fitted[name] = str(error)
-    return Fits(seed, repeats, accuracy, **fitted, not_fitted=not_fitted)
+        except NotConvergedError as failure:
+            not_fitted[name] = str(failure)
+    return Fits(seed, repeats, accuracy, fitted, not_fitted)

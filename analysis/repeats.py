@@ -21,13 +21,24 @@ class Repeats:
 
 
 def measure_repeats(rounds: pd.DataFrame) -> Repeats | None:
-    """The design effect, with an upper bound on how far two views of one snippet agree."""
-    if "snippet" not in rounds:
+    """In pairs, the real snippets' repeats add to the generated ones'."""
+    if not (parts := [_design_effect(rounds, name) for name in snippet_columns(rounds)]):
         return None
+    inflation = 1 + sum(part.inflation - 1 for part in parts)
+    return Repeats(max(part.views for part in parts), round(inflation, 3))
+
+
+def snippet_columns(rounds: pd.DataFrame) -> list[str]:
+    names = ["snippet", *["real_snippet"] * bool(rounds["paired"].any())]
+    return [name for name in names if name in rounds]
+
+
+def _design_effect(rounds: pd.DataFrame, column: str) -> Repeats:
+    """With an upper bound on how far two views of one snippet agree."""
     by_source = rounds.groupby("generator")["correct"]
     errors = rounds["correct"] - by_source.transform("mean")
     variance = (errors**2).mean()
-    snippets = errors.groupby(rounds["snippet"])
+    snippets = errors.groupby(rounds[column])
     views = snippets.transform("size").groupby(rounds["generator"]).mean().max()
     if not (pairs := (snippets.size() * (snippets.size() - 1)).sum()):
         return Repeats(1.0, 1.0)

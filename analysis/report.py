@@ -7,20 +7,21 @@ from matplotlib.figure import Figure
 
 from analysis.export import guard_formula
 from analysis.figures import draw_accuracy, draw_intervals, draw_predictive, draw_skill, render
-from analysis.model import Fits, fit
+from analysis.model import RATINGS, Fits, fit
 from analysis.netcdf import write_posterior
 from analysis.pages import remove_results, write_page
 from analysis.predictive import BINS, Check, predictive_check
 from analysis.result_tables import result_tables
 from analysis.sample import Sample
 from analysis.summary import Summary, participant_table, summarise, summarise_custom
-from analysis.wording import methods, on_bias, on_snippets
+from analysis.wording import methods, on_bias, on_snippets, on_study
 from commons.writing import replacing, write_whole
 
 # Results that only some tables give.
 _OPTIONAL = (
     *("contrasts", "conditioning", "detection", "learning", "response_times", "custom", "left_out"),
-    *("sensitivity", "posterior_detection", "posterior_learning", "posterior_custom"),
+    *("sensitivity", "paired", *RATINGS),
+    *(f"posterior_{name}" for name in ("detection", "learning", "paired", "custom", *RATINGS)),
 )
 
 
@@ -30,6 +31,8 @@ def _figures(summary: Summary, fits: Fits, check: Check, people: pd.DataFrame) -
         "skill": draw_skill(people[["skill_lower", "skill", "skill_upper"]].to_numpy()),
         "predictive_check": draw_predictive(BINS, check.histograms),
     }
+    if paired := summary["paired"]:
+        figures["paired"] = draw_accuracy(fits.others["paired"].accuracy, paired)
     if detection := summary["detection"]:
         label = "Sensitivity, d\u2032 (median and 80% interval)"
         figures["sensitivity"] = draw_intervals(detection["sensitivity"], label)
@@ -48,8 +51,12 @@ def analyse(
     margin: float = 0.05,
     formula: str | None = None,
     family: str | None = None,
+    study: Summary | None = None,
 ) -> Summary:
-    """Nothing is written unless the accuracy model, and any formula, have converged."""
+    """Nothing is written unless the accuracy model, and any formula, have converged.
+
+    `study` has what no table of guesses can tell: `shape_accuracy` and the number `retired`.
+    """
     custom = None
     if formula:
         from analysis.formula import fit_formula  # Bambi is slow to import
@@ -58,7 +65,7 @@ def analyse(
     fits = fit(sample, seed=seed)
     check, people = predictive_check(fits.accuracy, seed), participant_table(fits)
     summary = summarise(sample, fits, check, margin=margin)
-    summary["custom"] = custom and summarise_custom(custom)
+    summary |= {"custom": custom and summarise_custom(custom), "study": study}
     summary["methods"] = methods(summary)
     figures = {
         name: render(figure) for name, figure in _figures(summary, fits, check, people).items()
@@ -69,13 +76,16 @@ def analyse(
     write_whole(
         folder / "tables" / "participants.csv", guarded.to_csv(index=False).encode("utf-8-sig")
     )
-    posteriors = {"": fits.accuracy, "_detection": fits.detection, "_learning": fits.learning}
-    for suffix, posterior in posteriors.items():
-        if posterior:
-            write_posterior(posterior, folder / f"posterior{suffix}.nc")
+    write_posterior(fits.accuracy, folder / "posterior.nc")
+    for name, posterior in fits.others.items():
+        write_posterior(posterior, folder / f"posterior_{name}.nc")
     if custom:
         with replacing(folder / "posterior_custom.nc") as path:
             custom.trace.to_netcdf(str(path), groups=["posterior", "sample_stats"])
-    notes = {"on_bias": on_bias(summary), "on_snippets": on_snippets(summary)}
+    notes = {
+        "on_bias": on_bias(summary),
+        "on_snippets": on_snippets(summary),
+        "on_study": on_study(summary),
+    }
     write_page(folder, "fit.html", summary, result_tables(summary), figures, **notes)
     return summary

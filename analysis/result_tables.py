@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from analysis.display import Column, Table
+from analysis.model import RATINGS
 from analysis.posterior import Diagnostics
 from analysis.summary import Summary
 
+_IN_PAIRS = " beside a real text"
 _GENERATOR, _GUESSES = Column("Generator", "name"), Column("Guesses", "guesses", "count")
 _CHANGE = [Column("Difference", "", "points"), Column("P(above 0)", "above_zero", "probability")]
+_NO_CHANGE = dict.fromkeys(key for column in _CHANGE for key in column.keys)
 
 
 def _rows(by_name: Mapping[str, Mapping[str, Any]] | None) -> list[dict[str, Any]]:
@@ -32,16 +35,37 @@ def result_tables(summary: Summary) -> dict[str, Table]:
     custom = summary["custom"] or {"formula": "", "guesses": 0, "incomplete": 0, "estimates": {}}
     models = summary["models"] | ({"custom": custom} if summary["custom"] else {})
     near = f"P(within {100 * summary['margin']:g} points of chance)"
+    accuracy = [
+        *(_GENERATOR, _GUESSES, Column("Accuracy", "", "share")),
+        Column(near, "near_chance", "probability"),
+    ]
     tables = {
         "accuracy": Table(
-            "How often a typical participant catches each generator, with 80% intervals "
-            "(50% is a coin toss)",
-            [
-                *(_GENERATOR, _GUESSES, Column("Accuracy", "", "share")),
-                Column(near, "near_chance", "probability"),
-            ],
+            "How often a typical participant catches each "
+            f"generator{_IN_PAIRS * (summary['layout'] == 'paired')}, "
+            "with 80% intervals (50% is a coin toss)",
+            accuracy,
             _rows(summary["generators"]),
         ),
+        "paired": Table(
+            f"How often each generator is caught{_IN_PAIRS}", accuracy, _rows(summary["paired"])
+        ),
+        **{
+            rating: Table(
+                f"Accuracy on all texts by {rating}, and in points from the lowest level",
+                [
+                    Column(rating.title(), "name"),
+                    _GUESSES,
+                    Column("Accuracy", "accuracy", "share"),
+                    *_CHANGE,
+                ],
+                [
+                    row | (_NO_CHANGE if n == 0 else {})
+                    for n, row in enumerate(_rows(summary[rating]))
+                ],
+            )
+            for rating in RATINGS
+        },
         "contrasts": Table(
             "The first generator's accuracy less the second's, in points",
             [Column("First", "first"), Column("Second", "second"), *_CHANGE],

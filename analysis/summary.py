@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.special import expit, ndtr, ndtri
 
 from analysis.design import REAL, SPREAD_SCALE, Floats
-from analysis.model import Fits
+from analysis.model import RATINGS, Fits
 from analysis.posterior import Posterior
 from analysis.predictive import Check
 from analysis.sample import Sample
@@ -77,10 +77,12 @@ def _detection(sample: Sample, posterior: Posterior) -> Summary:
     }
 
 
-def _learning(posterior: Posterior) -> Summary:
+def _from_first(posterior: Posterior) -> Summary:
+    """Each cell's accuracy less the first's."""
     first, counts = next(iter(posterior.accuracy.values())), np.bincount(posterior.design.cell)
     return {
-        stage: _difference(draws - first) | {"guesses": count}
+        stage: _difference(draws - first)
+        | {"guesses": count, "accuracy": interval(draws)["median"]}
         for (stage, draws), count in zip(posterior.accuracy.items(), counts.tolist(), strict=True)
     }
 
@@ -122,7 +124,7 @@ def _model(posterior: Posterior) -> Summary:
 
 def participant_table(fits: Fits) -> pd.DataFrame:
     """Skill and any bias, in log odds from the typical participant, with 80% intervals."""
-    posterior = fits.detection or fits.accuracy
+    posterior = fits.others.get("detection", fits.accuracy)
     design = posterior.design
     table = pd.DataFrame(
         {"participant": design.participants, "guesses": np.bincount(design.participant)}
@@ -147,7 +149,7 @@ def summarise_custom(fit: "CustomFit") -> Summary:
 
 def summarise(sample: Sample, fits: Fits, check: Check, *, margin: float) -> Summary:
     headline, accuracy = _model(fits.accuracy), fits.accuracy.accuracy
-    models = {"accuracy": fits.accuracy, "detection": fits.detection, "learning": fits.learning}
+    detection, paired = fits.others.get("detection"), fits.others.get("paired")
     return {
         "format": FORMAT,
         **{name: headline[name] for name in ("formula", "guesses", "diagnostics")},
@@ -157,14 +159,19 @@ def summarise(sample: Sample, fits: Fits, check: Check, *, margin: float) -> Sum
         "margin": margin,
         "participant_spread": headline["spreads"]["participant"],
         "repeats": fits.repeats and asdict(fits.repeats),
-        "snippet_intercepts": "snippet" in fits.accuracy.spreads,
+        "snippet_intercepts": bool(fits.accuracy.design.snippets),
         "contrasts": [
             {"first": first, "second": second} | _difference(accuracy[first] - accuracy[second])
             for first, second in combinations(accuracy, 2)
         ],
         "conditioning": _conditioning(accuracy),
-        "detection": fits.detection and _detection(sample, fits.detection),
-        "learning": fits.learning and _learning(fits.learning),
+        "layout": "paired" if sample.is_paired else "single",
+        "paired": paired and sample.pairs and _generators(sample.pairs, paired, margin),
+        "detection": detection and _detection(sample, detection),
+        **{
+            name: _from_first(fits.others[name]) if name in fits.others else None
+            for name in ("learning", *RATINGS)
+        },
         "response_seconds": _response_times(sample),
         "not_fitted": fits.not_fitted,
         "left_out": sample.left_out,
@@ -172,8 +179,9 @@ def summarise(sample: Sample, fits: Fits, check: Check, *, margin: float) -> Sum
         "paper_sample": sample.as_in_paper,
         "note": sample.note,
         "predictive_check": _predictive(check),
-        "models": {name: _model(posterior) for name, posterior in models.items() if posterior},
+        "models": {name: _model(posterior) for name, posterior in fits.models.items()},
         "custom": None,
+        "study": None,
         "seed": fits.seed,
         "data_sha256": sample.digest,
         "versions": {name: version(name) for name in _LIBRARIES},

@@ -27,6 +27,8 @@ _ROWS_AT_ONCE = 10_000  # as Python objects, which take ten times the memory of 
 def _as_text(cell: object) -> str:
     if isinstance(cell, float):  # whole numbers become floats in a column that has blanks
         return "" if cell != cell else str(cell).removesuffix(".0")
+    if isinstance(cell, list):  # of lines
+        return "\n".join(map(_as_text, cell))
     return "" if cell is None else str(cell)
 
 
@@ -62,8 +64,7 @@ def from_records(
     return _joined(map(frame, _pieces(filled)))
 
 
-def _read_delimited(path: Path, layouts: Layouts, wanted: Collection[str]) -> pd.DataFrame:
-    numbered = delimited_rows(decode(path.read_bytes()), layouts)
+def _from_cells(numbered: Iterator[tuple[int, list[str]]], wanted: Collection[str]) -> pd.DataFrame:
     _, header = next(numbered)
     places = _places(header, wanted)
 
@@ -80,6 +81,16 @@ def _read_delimited(path: Path, layouts: Layouts, wanted: Collection[str]) -> pd
         if (guarded := table[name].str.startswith("'")).any():
             table.loc[guarded, name] = table.loc[guarded, name].map(unguard_formula)
     return table
+
+
+def _read_delimited(path: Path, layouts: Layouts, wanted: Collection[str]) -> pd.DataFrame:
+    return _from_cells(delimited_rows(decode(path.read_bytes()), layouts), wanted)
+
+
+def _read_workbook(path: Path, layouts: Layouts, wanted: Collection[str]) -> pd.DataFrame:
+    from analysis.workbooks import workbook_rows  # slow to import
+
+    return _from_cells(workbook_rows(path, layouts, wanted), wanted)
 
 
 def _read_json_lines(path: Path, layouts: Layouts, wanted: Collection[str]) -> pd.DataFrame:
@@ -103,7 +114,12 @@ def _read_parquet(path: Path, layouts: Layouts, wanted: Collection[str]) -> pd.D
     return table[(table != "").any(axis="columns")]
 
 
-_READERS = {".jsonl": _read_json_lines, ".ndjson": _read_json_lines, ".parquet": _read_parquet}
+_READERS = {
+    ".jsonl": _read_json_lines,
+    ".ndjson": _read_json_lines,
+    ".parquet": _read_parquet,
+    ".xlsx": _read_workbook,
+}
 
 
 def read_table(path: Path, layouts: Layouts, wanted: Collection[str]) -> pd.DataFrame:
@@ -112,9 +128,12 @@ def read_table(path: Path, layouts: Layouts, wanted: Collection[str]) -> pd.Data
         raise UnreadableError("there is no such file.")
     if path.stat().st_size > LARGEST_FILE:
         raise UnreadableError(f"it is over the limit of {LARGEST_FILE // 2**20:,} MB.")
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise UnreadableError("it is a workbook. Save the sheet as CSV UTF-8.")
-    table = _READERS.get(path.suffix.lower(), _read_delimited)(path, layouts, wanted)
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise UnreadableError("that kind of workbook is not read. Save it as .xlsx or CSV UTF-8.")
+    try:
+        table = _READERS.get(path.suffix.lower(), _read_delimited)(path, layouts, wanted)
+    except UnicodeEncodeError:  # JSON can spell half of a character
+        raise UnreadableError("it has a broken character escape, such as \\ud83d alone.") from None
     if table.index.empty and table.columns.size == 0:
         raise UnreadableError("it has no rows.")
     require_columns(table.columns, layouts)

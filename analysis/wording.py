@@ -1,6 +1,7 @@
 """A summary in words: for the terminal, and as a methods paragraph."""
 
 from analysis.design import EFFECT_SD, INTERCEPT_SD, SPREAD_SCALE
+from analysis.model import RATINGS
 from analysis.posterior import Diagnostics
 from analysis.result_tables import result_tables
 from analysis.sample import describe_left_out
@@ -18,10 +19,30 @@ def on_snippets(summary: Summary) -> str:
     return "Snippets have no intercepts: their repeats could not narrow the intervals by 5%."
 
 
+def on_study(summary: Summary) -> str:
+    study, sentences = summary["study"] or {}, []
+    if summary["layout"] == "paired":
+        sentences.append("Each round showed a real and a generated text to choose between.")
+    if summary["paired"]:
+        sentences.append(
+            "Rounds that showed two texts were fitted apart from those that showed one."
+        )
+    if (shape := study.get("shape_accuracy")) is not None:
+        sentences.append(
+            "A classifier that sees only shape tells the real from the generated texts "
+            f"dealt {shape:.1%} "
+            f"of the time (standard error {100 * study['standard_error']:.1f} points)."
+        )
+    if retired := study.get("retired"):
+        sentences.append(f"Snippets retired from play: {retired:,}; their earlier rounds count.")
+    return " ".join(sentences)
+
+
 def on_bias(summary: Summary) -> str:
     if not (detection := summary["detection"]):
         why = summary["not_fitted"]["detection"]
-        return f'{why} These accuracies mix skill with any leaning to say "generated".'
+        mixed = ' These accuracies mix skill with any leaning to say "generated".'
+        return why + mixed * (summary["layout"] == "single")
     return (
         "On real text, a typical participant is right {median:.1%} of the time "
         "({lower:.1%} to {upper:.1%}). ".format(**detection["real"])
@@ -46,6 +67,7 @@ def methods(summary: Summary) -> str:
         f"{summary['participants']:,} participants (rounds left out: "
         f"{describe_left_out(summary['left_out'])}).",
         summary["note"],
+        on_study(summary),
         f"We fitted the Bayesian logistic regression {summary['formula']}, with the priors "
         f"{intercept}Normal(0, {EFFECT_SD:g}) on the effects and HalfCauchy({SPREAD_SCALE:g}) on "
         "each standard deviation.",
@@ -65,6 +87,9 @@ def methods(summary: Summary) -> str:
             f"Learning comes from {learning['formula']}, where stage is how many rounds the "
             "participant had been dealt."
         )
+    for name in RATINGS:
+        if rated := summary["models"].get(name):
+            sentences.append(f"Accuracy by {name} comes from {rated['formula']}.")
     return " ".join(filter(None, sentences))
 
 
@@ -78,9 +103,12 @@ def as_text(summary: Summary) -> str:
         f"Rounds left out: {describe_left_out(summary['left_out'])}.",
         f"No guesses for: {', '.join(absent)}." * bool(absent),
         summary["note"],
+        on_study(summary),
         on_snippets(summary),
     ]
-    shown = [tables[name] for name in ("accuracy", "detection", "custom") if name in tables]
+    shown = [
+        tables[name] for name in ("accuracy", "detection", "paired", "custom") if name in tables
+    ]
     closing = [
         on_bias(summary),
         "Participant spread, in log odds: {median:.2f} ({lower:.2f} to {upper:.2f}).".format(

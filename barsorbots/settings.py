@@ -26,6 +26,7 @@ INSTALLED_APPS = [
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
@@ -88,6 +89,26 @@ if _redis_url := os.environ.get("REDIS_URL"):
         }
     }
 
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if _redis_url:
+    CELERY_BROKER_URL = _redis_url.replace("unix://", "redis+socket://")
+    CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "global_keyprefix": "barsorbots:",
+        "socket_connect_timeout": 0.5,
+        "max_retries": 0,
+    }
+else:
+    (_queue := DATA_DIR / "queue").mkdir(exist_ok=True)
+    CELERY_BROKER_URL = "filesystem://localhost"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        **dict.fromkeys(["data_folder_in", "data_folder_out"], str(_queue)),
+        "control_folder": str(DATA_DIR / "queue-control"),
+        "polling_interval": 0.2,
+    }
+
 STATIC_URL = "/static/"
 SERVESTATIC_USE_FINDERS = True  # no collectstatic step
 
@@ -101,7 +122,9 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 CSRF_FAILURE_VIEW = "game.views.csrf_failure"
-DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024  # without files; a study's settings are the largest
+LOGIN_URL = LOGOUT_REDIRECT_URL = "dashboard:login"
+LOGIN_REDIRECT_URL = "dashboard:index"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{validator}"}
     for validator in ("MinimumLengthValidator", "CommonPasswordValidator")
@@ -117,6 +140,9 @@ LOGGING = {
     "handlers": {"console": {"class": "logging.StreamHandler"}},
     "loggers": {
         "django": {"handlers": ["console"], "level": "ERROR"},
-        "game": {"handlers": ["console"], "level": "WARNING"},
+        **{
+            app: {"handlers": ["console"], "level": "WARNING", "propagate": False}
+            for app in ("barsorbots", "game")
+        },
     },
 }

@@ -13,8 +13,8 @@ from scipy.optimize import brentq
 from scipy.special import logit
 
 from analysis.posterior import over_snippets
-from game.dealing import Decks, deal
-from game.rules import Author, Outcome, Rules, judge, milliseconds
+from game.dealing import Dealer, Decks
+from game.rules import Author, Outcome, Phase, Rules, judge, milliseconds
 
 STUDY = "simulated"
 _FRESH = 10**12  # so many snippets that none comes up twice
@@ -46,7 +46,7 @@ class _Table:
     """The snippets of one simulated study. A snippet's number says which deck it is in."""
 
     def __init__(self, world: World, rng: Random) -> None:
-        self.world, self.rng, self.rules = world, rng, Rules()
+        self.world, self.rng, self.rules, self.dealer = world, rng, Rules(), Dealer(rng)
         self._names, self._size = list(world.accuracies), world.snippets or _FRESH
         edges = [n * self._size for n in range(len(self._names) + 1)]
         self.decks = Decks(range(edges[-1], 2 * edges[-1]), list(map(range, edges, edges[1:])))
@@ -74,9 +74,10 @@ def _rounds_of(player: int, table: _Table) -> Iterator[dict[str, Any]]:
     now, leaving = _OPENING + timedelta(minutes=player), False
     for game in count(1):
         for number in range(1, _LONGEST_GAME + 1):
-            if (snippet := deal(table.decks, seen, rng)) is None:
+            if not (dealt := table.dealer.deal(table.decks, seen)):
                 return
-            seen.add(snippet)
+            seen.add(snippet := dealt[0])
+            phase = rules.phase(number, str(game))
             generator, dealt_at = table.generator_of(snippet), now
             truth = Author.GENERATED if generator else Author.REAL
             # Someone who leaves does so with a round dealt, and its time runs out.
@@ -96,11 +97,13 @@ def _rounds_of(player: int, table: _Table) -> Iterator[dict[str, Any]]:
                 "outcome": verdict.outcome.value,
                 "response_ms": milliseconds(now - dealt_at) if answered else None,
                 "text": "",
-                "sudden_death": rules.is_sudden_death(number),
+                "sudden_death": phase == Phase.SUDDEN_DEATH,
                 "snippet": snippet,
-                "temperature": None,
                 "dealt_at": dealt_at.isoformat(timespec="milliseconds"),
                 "study": STUDY,
+                "phase": phase.value,
+                "paired": False,
+                "origin": STUDY,
             }
             if leaving:
                 return

@@ -1,46 +1,50 @@
 """Turn real and generated snippets into playable studies, the shipped starter among them."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
+from uuid import UUID
 
+from barsorbots.stocking import Stock
 from barsorbots.storage import migrate_if_needed, set_up_lock, workspace
-from game.models import Generator, Snippet, Study
-from game.stock import store_study
+from game.models import Study
 from generation import gutenberg
 from generation.config import GENERATORS, describe
 from generation.corpus import Passage
 from generation.fixtures import Fixtures
-from generation.rhymes import mark_rhymes
 from generation.workspace import STARTER
 
+_UNMATCHED = UUID(int=0)  # the stock version that a migration leaves to ask for matching
 STARTER_DESCRIPTION = (
     "This set is not rap: the human bars are public-domain poems from Project Gutenberg. "
     "The bots are small neural networks that learned from other poems there."
 )
 
 
-def _snippet(study: Study, lines: list[str], **provenance: Any) -> Snippet:
-    return Snippet(study=study, text="\n".join(lines), rhymes=mark_rhymes(lines), **provenance)
+def add_harvest(stock: Stock, name: str, record: Mapping[str, Any], model: str) -> None:
+    """A generator's snippets with their provenance, as `Harvest.as_record` gives them."""
+    network = {"kind": "lstm", "description": describe(model)} if model in GENERATORS else {}
+    fields = {key: value for key, value in record.items() if key not in ("snippets", "rejections")}
+    generator = stock.generator(name, **network | fields)
+    (rejections := Counter(generator.rejections)).update(record["rejections"])
+    generator.rejections = dict(rejections)
+    for snippet in map(dict, record["snippets"]):
+        stock.add(name, "\n".join(snippet.pop("lines")), fresh=True, **snippet)
 
 
 def install_study(
-    study: Study, real: Iterable[tuple[list[str], str]], stocks: Mapping[str, Mapping[str, Any]]
+    study: Study, real: Iterable[Passage], harvests: Mapping[str, Mapping[str, Any]]
 ) -> None:
-    """Store real snippets with their credits, and each generator's stock with its provenance."""
-    snippets = [_snippet(study, lines, credit=credit) for lines, credit in real]
-    generators = []
-    for name, stock in stocks.items():
-        record = {field: value for field, value in stock.items() if field != "snippets"}
-        generator = Generator(
-            study=study, name=name, kind="lstm", description=describe(name), **record
-        )
-        generators.append(generator)
-        snippets += [_snippet(study, generator=generator, **s) for s in stock["snippets"]]
-    store_study(study, generators, snippets)
+    stock = Stock(study)
+    for snippet in real:
+        stock.add("", "\n".join(snippet.lines), credit=_credit(study.corpus, snippet))
+    for name, record in harvests.items():
+        add_harvest(stock, name, record, model=name)
+    stock.save()
 
 
-def credit_for(corpus: str, snippet: Passage) -> str:
+def _credit(corpus: str, snippet: Passage) -> str:
     if corpus == STARTER:
         return gutenberg.credit(snippet.first_line, len(snippet.lines))
     title = snippet.title and f"\u201c{snippet.title}\u201d"
@@ -48,15 +52,19 @@ def credit_for(corpus: str, snippet: Passage) -> str:
 
 
 def install_starter(fixtures: Fixtures) -> None:
-    study = Study(slug=STARTER, title="Old-school verse", description=STARTER_DESCRIPTION)
-    real = [(s.lines, credit_for(STARTER, s)) for s in fixtures.read_real(gutenberg.read_lines())]
+    study = Study(
+        slug=STARTER, title="Old-school verse", description=STARTER_DESCRIPTION, corpus=STARTER
+    )
+    real = fixtures.read_real(gutenberg.read_lines())
     install_study(study, real, {name: fixtures.read_generated(name) for name in GENERATORS})
 
 
 def prepare_database() -> None:
-    """Migrate, and install the starter study unless it is there. An installed one never changes."""
+    """Migrate, and install the starter study unless it is there."""
     migrate_if_needed()
     with set_up_lock():
         if not Study.objects.filter(slug=STARTER).exists():
             print("Setting up the starter study. This happens once.", file=sys.stderr)
             install_starter(workspace().fixtures)
+        for study in Study.objects.filter(stock_version=_UNMATCHED):
+            Stock(study).save()

@@ -11,7 +11,7 @@ from typing import Any
 import charset_normalizer
 
 _DELIMITERS = ",;\t|"
-_ROWS_ABOVE_HEADER = 50
+ROWS_ABOVE_HEADER = 50
 _CHARACTERS_AT_ONCE = 2**20
 
 # The sets of columns by which a header row is recognised. Any one set will do.
@@ -46,14 +46,14 @@ def column_name(cell: object) -> str:
     return re.sub(r"[\s-]+", "_", str(cell).strip().lower())
 
 
-def _missing(cells: Iterable[object], layouts: Layouts) -> list[str]:
+def missing_columns(cells: Iterable[object], layouts: Layouts) -> list[str]:
     """The columns that the nearest layout lacks."""
     names = set(map(column_name, cells))
     return min(([name for name in layout if name not in names] for layout in layouts), key=len)
 
 
 def require_columns(cells: Iterable[object], layouts: Layouts) -> None:
-    if missing := _missing(cells, layouts):
+    if missing := missing_columns(cells, layouts):
         raise UnreadableError(
             f"it has no column named {' or '.join(missing)}. "
             f"It needs a header with: {', '.join(layouts[0])}."
@@ -67,7 +67,7 @@ def _find_header(top: Sequence[str], layouts: Layouts) -> tuple[int, str]:
         for index, line in enumerate(top or [""])
         for delimiter in _DELIMITERS
     ]
-    cells, index, delimiter = min(candidates, key=lambda c: len(_missing(c[0], layouts)))
+    cells, index, delimiter = min(candidates, key=lambda c: len(missing_columns(c[0], layouts)))
     require_columns(cells, layouts)
     return index, delimiter
 
@@ -75,7 +75,7 @@ def _find_header(top: Sequence[str], layouts: Layouts) -> tuple[int, str]:
 def delimited_rows(text: str, layouts: Layouts) -> Iterator[tuple[int, list[str]]]:
     """The header and then each row, with its row number, and as many cells as the header has."""
     lines = _lines(text)
-    top = list(islice(lines, _ROWS_ABOVE_HEADER))
+    top = list(islice(lines, ROWS_ABOVE_HEADER))
     above, delimiter = _find_header(top, layouts)
     padded = f"{delimiter} " in top[above]
     # Strict, or one stray quotation mark would swallow the rows after it.

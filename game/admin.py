@@ -24,7 +24,7 @@ class ReadOnlyAdmin(RecordAdmin):
 
 @admin.register(Study)
 class StudyAdmin(ReadOnlyAdmin):
-    list_display = ["slug", "title", "round_seconds", "safe_rounds"]
+    list_display = ["slug", "title", "status"]
 
 
 @admin.register(Generator)
@@ -43,9 +43,9 @@ class PlayerAdmin(RecordAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
         """Best first, since those are the names on show."""
-        return Player.objects.annotate(best=Max("bestscore__score", default=0)).order_by(
-            "-best", "id"
-        )
+        return Player.objects.annotate(
+            best=Max("participants__bestscore__score", default=0)
+        ).order_by("-best", "id")
 
     @admin.display(ordering="best")
     def best_score(self, player: Player) -> int:

@@ -31,7 +31,7 @@ class PlayerConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         self.slug = self.scope["url_route"]["kwargs"]["study"]
         study = await database_sync_to_async(Study.objects.filter(slug=self.slug).first)()
-        if study is None or not self._is_from_our_page():
+        if study is None or study.is_draft or not self._is_from_our_page():
             await self.close()
             return
         await self.accept()
@@ -44,7 +44,8 @@ class PlayerConsumer(AsyncWebsocketConsumer):
                     await self.send(message)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        visitor = actions.Visitor(players.token_in(self.scope["cookies"]))
         status, reply = await database_sync_to_async(actions.perform)(
-            players.token_in(self.scope["cookies"]), text_data or bytes_data or "", study=self.slug
+            visitor, text_data or bytes_data or "", study=self.slug
         )
         await self.send(json.dumps({"status": status, "reply": reply}))

@@ -1,36 +1,55 @@
-"""Choose the next snippet, without bias. Pure: the random source is passed in."""
+"""Choose the next snippet, without bias. The random source is passed in."""
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from random import Random
 
-_BLIND_DRAWS = 20
-
 
 @dataclass(frozen=True)
 class Decks:
-    """A study's snippet ids."""
+    """A study's snippet ids, shuffled."""
 
     real: Sequence[int]
     generated: Sequence[Sequence[int]]  # one deck for each generator
+    matched: Sequence[
+        Sequence[int]
+    ] = ()  # for each, the real snippets that are shaped like its own
+
+    @property
+    def can_deal(self) -> bool:
+        return bool(self.real and self.generated and all(self.generated))
 
 
-def _draw_unseen(deck: Sequence[int], seen: Set[int], rng: Random) -> int | None:
-    for _ in range(min(_BLIND_DRAWS, len(deck))):
-        if (snippet := rng.choice(deck)) not in seen:
-            return snippet
-    unseen = [snippet for snippet in deck if snippet not in seen]
-    return rng.choice(unseen) if unseen else None
+class Dealer:
+    """Goes round each deck, so that every snippet is dealt before any comes up again."""
 
+    def __init__(self, rng: Random) -> None:
+        self._rng = rng
+        self._next: dict[int, int] = {}  # the place in each deck
 
-def deal(decks: Decks, seen: Set[int], rng: Random) -> int | None:
-    """Toss real or generated, then pick a generator evenly, whatever the decks' sizes.
+    def _find_unseen(self, pile: int, deck: Sequence[int], seen: Set[int | None]) -> int | None:
+        start = self._next.setdefault(pile, self._rng.getrandbits(48))
+        places = (at % len(deck) for at in range(start, start + len(deck)))
+        return next((at for at in places if deck[at] not in seen), None)
 
-    None once the player has seen all of any one deck, since dealing on would change the odds.
-    Every deck is drawn from every time, so the time taken says nothing about the result.
-    """
-    real = _draw_unseen(decks.real, seen, rng)
-    generated = [_draw_unseen(deck, seen, rng) for deck in decks.generated]
-    if real is None or not generated or None in generated:
-        return None
-    return rng.choice([real, rng.choice(generated)])
+    def deal(self, decks: Decks, seen: Set[int | None], *, paired: bool = False) -> list[int]:
+        """A real or a generated snippet by a fair coin, or for a pair both, in that order.
+
+        Generators are picked evenly, whatever the decks' sizes. Nothing is dealt once the player
+        has seen all of any one source, since dealing on would change the odds. Every deck is
+        searched every time, so the time taken says nothing about the result.
+        """
+        piles, count = [*decks.generated, *decks.matched, decks.real], len(decks.generated)
+        found = {
+            pile: place
+            for pile, deck in enumerate(piles)
+            if (place := self._find_unseen(pile, deck, seen)) is not None
+        }
+        if not count or not found.keys() >= {*range(count), len(piles) - 1}:
+            return []
+        generated = self._rng.randrange(count)
+        like = count + generated
+        chosen = [like if decks.matched and like in found else len(piles) - 1, generated]
+        chosen = chosen if paired else [self._rng.choice(chosen)]
+        self._next.update({pile: found[pile] + 1 for pile in chosen})
+        return [piles[pile][found[pile]] for pile in chosen]

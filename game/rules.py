@@ -3,11 +3,30 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
+from random import Random
+
+CONFIDENCE = {1: "guessing", 2: "fairly sure", 3: "certain"}
+EXPERTISE = {1: "not at all", 2: "slightly", 3: "moderately", 4: "very", 5: "extremely"}
 
 
 class Author(StrEnum):
     REAL = "real"
     GENERATED = "generated"
+
+    @property
+    def other(self) -> "Author":
+        return Author.GENERATED if self == Author.REAL else Author.REAL
+
+
+class Phase(StrEnum):
+    PRACTICE = "practice"
+    MAIN = "main"
+    ATTENTION = "attention"
+    SUDDEN_DEATH = "sudden_death"
+
+    @property
+    def scores(self) -> bool:
+        return self in (Phase.MAIN, Phase.SUDDEN_DEATH)
 
 
 class Outcome(StrEnum):
@@ -25,17 +44,35 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Rules:
+    """Practice comes first, then the main rounds with any checks among them, then sudden death."""
+
     round_seconds: int = 15
-    safe_rounds: int = 10
+    rounds: int = 10
+    sudden_death: bool = True
+    practice_rounds: int = 0
+    attention_checks: int = 0
+
+    @property
+    def fixed_rounds(self) -> int:
+        return self.practice_rounds + self.rounds + self.attention_checks
 
     def deadline(self, dealt_at: datetime) -> datetime:
         return dealt_at + timedelta(seconds=self.round_seconds)
 
-    def is_sudden_death(self, number: int) -> bool:
-        return number > self.safe_rounds
+    def phase(self, number: int, game: str) -> Phase:
+        """Each game has its checks in places of its own, so that nobody can pass them on."""
+        if number > self.fixed_rounds:
+            return Phase.SUDDEN_DEATH
+        if number <= self.practice_rounds:
+            return Phase.PRACTICE
+        places = range(self.practice_rounds + 1, self.fixed_rounds + 1)
+        checks = Random(game).sample(places, self.attention_checks) if self.attention_checks else ()
+        return Phase.ATTENTION if number in checks else Phase.MAIN
 
     def ends_game(self, number: int, correct: bool | None) -> bool:
-        return self.is_sudden_death(number) and not correct
+        if self.sudden_death:
+            return number > self.fixed_rounds and not correct
+        return number >= self.fixed_rounds
 
 
 def is_late(deadline: datetime, now: datetime) -> bool:

@@ -1,45 +1,45 @@
-"""A study's snippets: storing them, and the cached decks that rounds are dealt from."""
+"""The cached decks that a study's rounds are dealt from."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Sequence
+from random import SystemRandom
 
 from django.core.cache import cache
-from django.db import transaction
 from redis import RedisError
 
 from game.dealing import Decks
 from game.errors import NotFoundError
-from game.models import Generator, Snippet, Study
+from game.models import Snippet, Study
 
 logger = logging.getLogger(__name__)
 
 
-def find_study(slug: str) -> Study:
-    if study := Study.objects.filter(slug=slug).first():
+def find_study(slug: str, *, drafts: bool = False) -> Study:
+    if (study := Study.objects.filter(slug=slug).first()) and (drafts or not study.is_draft):
         return study
     raise NotFoundError("study")
 
 
-@transaction.atomic
-def store_study(study: Study, generators: Sequence[Generator], snippets: Sequence[Snippet]) -> None:
-    """Save a new study with all of its stock, or none of it."""
-    study.save()
-    Generator.objects.bulk_create(generators)
-    Snippet.objects.bulk_create(snippets, batch_size=1000)
-
-
 def _read_decks(study: Study) -> Decks:
-    by_generator: dict[int | None, list[int]] = defaultdict(list)
-    for generator, snippet in study.snippets.values_list("generator_id", "id"):
-        by_generator[generator].append(snippet)
+    columns = ("id", "generator_id", "matched_to_id", "copies")
+    rows = study.snippets.filter(use=Snippet.Use.PLAY).values_list(*columns)
     # A generator without stock has an empty deck, which stops the deal instead of skewing it.
-    generators = study.generators.values_list("id", flat=True)
-    return Decks(by_generator[None], [by_generator[generator] for generator in generators])
+    generators = study.generators.order_by("id").values_list("id", flat=True)
+    generated: dict[int, list[int]] = {generator: [] for generator in generators}
+    matched: dict[int, list[int]] = {generator: [] for generator in generators}
+    pool: list[int] = []
+    for snippet, generator, matched_to, copies in rows:
+        if generator:
+            generated[generator] += [snippet] * copies
+        else:
+            matched.get(matched_to, pool).append(snippet)
+    real = [snippet for deck in matched.values() for snippet in deck]
+    for deck in (real, pool, *generated.values(), *matched.values()):
+        SystemRandom().shuffle(deck)
+    return Decks(real or pool, list(generated.values()), list(matched.values()))
 
 
 def decks_of(study: Study) -> Decks:
-    key = f"decks/{study.stock_version}"
+    key = f"decks/2/{study.stock_version}"
     try:
         if (decks := cache.get(key)) is None:
             cache.set(key, decks := _read_decks(study), timeout=None)

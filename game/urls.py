@@ -13,6 +13,8 @@ urlpatterns = [
     path("healthz", views.healthz),
     _api("POST", "studies/<slug:study>/games", "start"),
     _api("GET", "studies/<slug:study>/leaderboard", "leaderboard"),
+    _api("GET", "studies/<slug:study>/data", "data"),
+    _api("POST", "studies/<slug:study>/withdraw", "withdraw"),
     _api("GET", "games/<game>", "read"),
     _api("POST", "games/<game>/next", "next"),
     _api("POST", "rounds/<round>/guess", "guess"),

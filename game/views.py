@@ -2,35 +2,54 @@
 
 from http import HTTPStatus
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
-from game import actions, leaderboard, players
-from game.models import Game, Study
+from game import actions, leaderboard, participants, players
+from game.models import Study
 from game.names import LONGEST_NAME
+from game.rules import CONFIDENCE, EXPERTISE
 from game.stock import decks_of
 
 DEFAULT_STUDY = "starter"
+RESEARCHER = "game.change_study"  # the permission that opens the dashboard, and drafts
 
 
 @never_cache
 @ensure_csrf_cookie
 def play(request: HttpRequest, slug: str = DEFAULT_STUDY) -> HttpResponse:
     study = get_object_or_404(Study, slug=slug)
+    if study.is_draft and not request.user.has_perm(RESEARCHER):
+        raise Http404
     token = players.token_in(request.COOKIES) or players.new_token()
     key = players.key_for(token)
-    unfinished = Game.objects.filter(study=study, player__key=key, ended_at=None).first()
+    link = {name: request.GET[name] for name in participants.LINK_FIELDS if name in request.GET}
+    participant = participants.returning(study, key, link)
+    resumed = participant and participants.game_to_resume(participant)
     settings = {
         "study": study.slug,
         "roundSeconds": study.round_seconds,
-        "safeRounds": study.safe_rounds,
+        "practiceRounds": study.practice_rounds,
+        "fixedRounds": study.rules.fixed_rounds,
+        "suddenDeath": study.sudden_death,
+        "feedback": study.feedback,
         "name": players.name_of(key),
-        "game": unfinished and unfinished.id,
-        "leaderboard": leaderboard.top(study),
+        "game": resumed and resumed.id,
+        "link": link,
+        "socket": not study.is_draft,
+        "leaderboard": leaderboard.top(study) if study.leaderboard else None,
     }
-    context = {"study": study, "settings": settings, "longest_name": LONGEST_NAME}
+    context = {
+        "study": study,
+        "settings": settings,
+        "longest_name": LONGEST_NAME,
+        "expertise": EXPERTISE if study.expertise_question and not participant else None,
+        "confidence": CONFIDENCE,
+        "recruited": link or (participant and participant.prolific_pid),
+        "cut_anywhere": study.generators.filter(kind="lstm").exists(),
+    }
     response = render(request, "game/play.html", context)
     response.set_cookie(
         players.COOKIE,
@@ -53,7 +72,9 @@ def api(request: HttpRequest, method: str, **fixed: str) -> HttpResponse:
     if int(request.headers.get("Content-Length") or 0) > actions.LARGEST_MESSAGE:
         refusal = {"error": f"A request may have {actions.LARGEST_MESSAGE} bytes."}
         return JsonResponse(refusal, status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
-    status, reply = actions.perform(players.token_in(request.COOKIES), request.body, **fixed)
+    is_researcher = "study" in fixed and request.user.has_perm(RESEARCHER)
+    visitor = actions.Visitor(players.token_in(request.COOKIES), is_researcher)
+    status, reply = actions.perform(visitor, request.body, **fixed)
     return JsonResponse(reply, status=status, safe=False)
 
 
@@ -65,9 +86,6 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
     """200 once a game can be played."""
-    stocked = (
-        decks.real and decks.generated and all(decks.generated)
-        for decks in map(decks_of, Study.objects.all())
-    )
-    ready = any(stocked)
+    live = Study.objects.filter(status=Study.Status.LIVE)
+    ready = any(decks_of(study).can_deal for study in live)
     return JsonResponse({"ready": ready}, status=200 if ready else HTTPStatus.SERVICE_UNAVAILABLE)

@@ -18,6 +18,14 @@ PRECISIONS = ("int8", "bfloat16", "float16", "float32")  # of the sampler's arit
 
 
 @dataclass(frozen=True)
+class Truncation:
+    """Which symbols stay in the draw. The default keeps them all, as the paper does."""
+
+    top_k: int | None = None  # only the k likeliest
+    top_p: float | None = None  # only the fewest, likeliest first, that hold this probability
+
+
+@dataclass(frozen=True)
 class Config:
     """Everything needed to build one network and to repeat its training."""
 

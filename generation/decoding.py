@@ -1,21 +1,13 @@
 """From logits to one symbol: temperature, top-k, nucleus, and each snippet's own random stream."""
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor
+
+from generation.config import Truncation
 
 _STEP = 0x9E3779B97F4A7C15 - 2**64  # SplitMix64's constants, as signed integers
 _ROUNDS = ((30, 0xBF58476D1CE4E5B9 - 2**64), (27, 0x94D049BB133111EB - 2**64), (31, 1))
 _UNIFORM_BITS = 24  # as many as a float32 holds
-
-
-@dataclass(frozen=True)
-class Truncation:
-    """Which symbols stay in the draw. The default keeps them all, as the paper does."""
-
-    top_k: int | None = None  # only the k likeliest
-    top_p: float | None = None  # only the fewest, likeliest first, that hold this probability
 
 
 def scramble(numbers: Tensor) -> Tensor:

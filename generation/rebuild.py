@@ -6,7 +6,8 @@ from generation import gutenberg
 from generation.config import GENERATORS, config_for
 from generation.corpus import Corpus
 from generation.fixtures import Fixtures
-from generation.snippets import SnippetSource, describe_rejections
+from generation.harvesting import describe_rejections
+from generation.snippets import SnippetSource
 from generation.starter import build_starter_corpus
 from generation.training import train
 

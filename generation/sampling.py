@@ -13,7 +13,8 @@ from generation.arithmetic import best_precision, has_byte_products
 from generation.assembly import Assembly, Chooser
 from generation.checkpoints import load_network
 from generation.conditions import Condition
-from generation.decoding import Truncation, pick, scramble, uniforms
+from generation.config import Truncation
+from generation.decoding import pick, scramble, uniforms
 from generation.errors import GenerationError
 from generation.networks import Network, best_device
 from generation.text import LONGEST_LINE, UNKNOWN

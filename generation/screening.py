@@ -12,7 +12,7 @@ from generation.corpus import Passage
 from generation.slurs import has_slur
 from generation.text import UNKNOWN, bare_words
 
-COPIED_RUN_WORDS = 8
+COPIED_RUN_WORDS, _FEWEST_COPIED_WORDS = 8, 5
 # Marks that no writer doubles up. "..." and "?!" are fine.
 _BROKEN = re.compile(rf"{UNKNOWN}|[,;:][,.;:!?]|[!?][,;:]")
 
@@ -58,6 +58,12 @@ class Screen:
         line_of_word = [number for number, line in enumerate(lines) for _ in line]
         runs = (line_of_word[at : at + COPIED_RUN_WORDS] for at in self._seen(_runs(lines)))
         return set(self._seen(_whole_lines(lines))).union(*runs)
+
+    def is_copy(self, snippet: Sequence[str]) -> bool:
+        """Whether more of it is copied than a short line that anyone might write."""
+        words = [len(bare_words(line)) for line in snippet]
+        copied = sum(words[line] for line in self.copied_lines(snippet))
+        return 0 < copied >= min(_FEWEST_COPIED_WORDS, sum(words))
 
     def rejection(self, snippet: Sequence[str]) -> Rejection | None:
         """Why these normalised lines may not be played, if there is a reason."""

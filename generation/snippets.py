@@ -1,19 +1,17 @@
 """Playable snippets: generated ones from a network, and real ones from held-out verse."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import asdict, replace
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from tqdm import tqdm
-
 from generation.conditions import Condition
-from generation.config import TEMPERATURE, TEMPERATURE_SPREAD
+from generation.config import TEMPERATURE, TEMPERATURE_SPREAD, Truncation
 from generation.corpus import Corpus, Passage, cut_snippets
-from generation.decoding import Truncation
 from generation.errors import GenerationError
 from generation.fixtures import sha256_of
+from generation.harvesting import Generated, Harvest
 from generation.networks import Network
 from generation.sampling import Request, Sampler, load_sampler
 from generation.screening import Rejection, Screen
@@ -22,33 +20,6 @@ from generation.text import normalise
 
 _LOWEST_TEMPERATURE = 0.05
 _MOST_AT_ONCE, _SPARE = 16_384, 8
-_MOST_REJECTIONS_PER_SNIPPET, _REJECTIONS_ALWAYS_ALLOWED = 10, 100
-
-
-@dataclass(frozen=True)
-class Generated:
-    lines: list[str]
-    template: Sequence[Condition] | None
-    seed: int
-    temperature: float
-
-    def as_record(self) -> dict[str, Any]:
-        template = [
-            {name: value for name, value in asdict(line).items() if name != "sound" or value}
-            for line in self.template or ()
-        ]
-        return vars(self) | {"template": template or None}
-
-
-@dataclass
-class Harvest:
-    decoding: dict[str, Any]  # with the weights, all that it takes to write these again
-    snippets: list[Generated] = field(default_factory=list)
-    rejections: dict[str, int] = field(default_factory=lambda: dict.fromkeys(Rejection, 0))
-
-
-def describe_rejections(rejections: dict[str, int]) -> str:
-    return ", ".join(f"{n} {why.replace('_', ' ')}" for why, n in rejections.items() if n) or "none"
 
 
 def _check_outline(outline: Outline, network: Network) -> None:
@@ -99,7 +70,6 @@ class SnippetSource:
         truncation: Truncation | None = None,
         outline: Outline | None = None,
     ) -> Harvest:
-        """The first `count` samples that pass the screen. Nothing is chosen for its quality."""
         network, config = sampler.network, sampler.network.config
         truncation, outline = truncation or Truncation(), outline or Outline()
         _check_outline(outline, network)
@@ -108,32 +78,18 @@ class SnippetSource:
             | {"precision": sampler.precision, **asdict(truncation)}
         )
         rng = Random(f"{config.generator}/{seed}")
-        patience = _REJECTIONS_ALWAYS_ALLOWED + _MOST_REJECTIONS_PER_SNIPPET * count
-        with tqdm(desc=config.generator, total=count, delay=2, leave=False) as bar:
-            while missing := count - len(harvest.snippets):
-                # A few spare, since a further round for the rejected ones would run nearly empty.
-                size = min(missing + _SPARE, _MOST_AT_ONCE)
-                requests = [self._request(rng, temperature, outline, network) for _ in range(size)]
-                for request, raw in zip(
-                    requests, sampler.sample(requests, truncation), strict=True
-                ):
-                    lines = [normalise(line) for line in raw]
-                    if rejection := self.screen.rejection(lines):
-                        harvest.rejections[rejection] += 1
-                        continue
-                    template = request.template if config.conditioned else None
-                    harvest.snippets.append(
-                        Generated(lines, template, request.seed, request.temperature)
-                    )
-                    bar.update()
-                    if len(harvest.snippets) == count:
-                        return harvest
-                if sum(harvest.rejections.values()) > patience:
-                    raise GenerationError(
-                        f"Nearly all that {config.generator} writes is rejected "
-                        f"({describe_rejections(harvest.rejections)}). "
-                        "Change the temperature or retrain it."
-                    )
+
+        def samples(missing: int) -> Iterator[Generated]:
+            # A few spare, since a further round for the rejected ones would run nearly empty.
+            size = min(missing + _SPARE, _MOST_AT_ONCE)
+            requests = [self._request(rng, temperature, outline, network) for _ in range(size)]
+            for request, raw in zip(requests, sampler.sample(requests, truncation), strict=True):
+                template = request.template if config.conditioned else None
+                yield Generated(
+                    list(map(normalise, raw)), template, request.seed, request.temperature
+                )
+
+        harvest.gather(config.generator, count, samples, self.screen.rejection)
         return harvest
 
     def stock(
@@ -141,9 +97,4 @@ class SnippetSource:
     ) -> dict[str, Any]:
         """One generator's snippets for a study, with all that says where they came from."""
         harvest = self.generate(load_sampler(checkpoint, precision), **settings)
-        return {
-            "checkpoint_sha256": sha256_of(checkpoint),
-            "decoding": harvest.decoding,
-            "rejections": harvest.rejections,
-            "snippets": [snippet.as_record() for snippet in harvest.snippets],
-        }
+        return harvest.as_record(sha256_of(checkpoint))

@@ -19,13 +19,19 @@ _DASH = re.compile(r"(?: ?(?:-{2,}|\u2014) ?)+")
 _SPACE_BEFORE_STOP = re.compile(r" (?=[,.;:!?])")
 
 
-def normalise(line: str) -> str:
-    """Lower-case a line and even out its spaces, quotation marks and dashes.
+def _spaced(line: str) -> str:
+    line = " ".join(line.translate(_LOOK_ALIKES).split())
+    return _DASH.sub("\u2014", _SPACE_BEFORE_STOP.sub("", line))
 
-    Real and generated lines both pass through here, so typography cannot give the answer away.
-    """
-    line = unicodedata.normalize("NFKC", line.lower()).lower().translate(_LOOK_ALIKES)
-    return _DASH.sub("\u2014", _SPACE_BEFORE_STOP.sub("", " ".join(line.split())))
+
+def even_out(line: str) -> str:
+    """Even out a line's spaces, quotation marks and dashes, so that they give nothing away."""
+    return _spaced(unicodedata.normalize("NFKC", line))
+
+
+def normalise(line: str) -> str:
+    """The same, in lower case."""
+    return _spaced(unicodedata.normalize("NFKC", line.lower()).lower())
 
 
 def bare_words(line: str) -> list[str]:

@@ -3,7 +3,10 @@
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
+from http.server import ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
@@ -20,6 +23,17 @@ def outside_data(name):
     if not folder:
         unavailable(f"set BARSORBOTS_TEST_DATA to a folder that holds {name}")
     return ROOT / folder / name
+
+
+@contextmanager
+def serving(handler):
+    """A small web server of the test's own, on loopback."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
 
 
 def manage(*arguments, environment=None, check=True):

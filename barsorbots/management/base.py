@@ -10,10 +10,9 @@ from typing import Any, TypeVar
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import Error as DatabaseError
 
-from analysis.errors import AnalysisError
+from barsorbots.errors import FIXABLE
 from barsorbots.studies import prepare_database
 from game.models import Study
-from generation.errors import GenerationError
 
 Number = TypeVar("Number", int, float)
 
@@ -52,7 +51,7 @@ class ProductCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             return super().execute(*args, **options)
-        except (AnalysisError, GenerationError, OSError) as error:
+        except FIXABLE as error:
             raise CommandError(error) from error
         except DatabaseError as error:
             raise CommandError(f"The database cannot be used: {error}") from error

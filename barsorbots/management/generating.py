@@ -1,7 +1,5 @@
 """The options that say which generators to use, and how to sample from them."""
 
-from typing import Any
-
 from django.core.management.base import CommandParser
 
 from barsorbots.management.base import SEED, between
@@ -21,8 +19,8 @@ def add_decoding_arguments(parser: CommandParser) -> None:
     parser.add_argument(
         "--temperature",
         type=between(0.1, 2.0),
-        default=TEMPERATURE,
-        help=f"the mean; each snippet draws its own (default: {TEMPERATURE})",
+        help=f"default: 1, or for a built-in network a mean of {TEMPERATURE}, "
+        "around which each snippet draws its own",
     )
     parser.add_argument("--top-k", type=between(1, 10**6), help="draw from the k likeliest symbols")
     parser.add_argument(
@@ -31,11 +29,20 @@ def add_decoding_arguments(parser: CommandParser) -> None:
     parser.add_argument(
         "--precision", choices=PRECISIONS, help="default: the quickest that this machine has"
     )
-
-
-def decoding_settings(options: dict[str, Any]) -> dict[str, Any]:
-    """The keyword arguments of `SnippetSource.stock`."""
-    from generation.decoding import Truncation  # torch is slow to import
-
-    settings = {name: options[name] for name in ("count", "seed", "temperature", "precision")}
-    return settings | {"truncation": Truncation(options["top_k"], options["top_p"])}
+    models = parser.add_argument_group("hf: and openai:")
+    models.add_argument(
+        "--prompt", help="may hold {examples}, {lines} and {words}; default: five real examples"
+    )
+    models.add_argument(
+        "--max-tokens",
+        type=between(1, 100_000),
+        metavar="N",
+        help="default: from the examples' length",
+    )
+    models.add_argument("--endpoint", metavar="URL", help="such as http://127.0.0.1:8080/v1")
+    models.add_argument(
+        "--key-variable", metavar="NAME", help="the environment variable that holds the key"
+    )
+    models.add_argument(
+        "--per-minute", type=between(1, 10**6), metavar="N", help="the most requests to send"
+    )

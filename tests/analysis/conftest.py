@@ -9,7 +9,13 @@ def export_row(number=1, **changes):
     row |= {"number": number, "truth": "generated", "generator": "syllable", "guess": "generated"}
     return (
         row
-        | {"export_version": 1, "correct": True, "outcome": "answered", "text": "one\ntwo"}
+        | {
+            "export_version": 2,
+            "phase": "main",
+            "correct": True,
+            "outcome": "answered",
+            "text": "one\ntwo",
+        }
         | changes
     )
 

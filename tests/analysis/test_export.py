@@ -42,7 +42,7 @@ def test_csv_is_as_excel_expects_it(tmp_path):
     assert path.read_bytes().startswith(b"\xef\xbb\xbfparticipant,game,round_id,")
     with path.open(encoding="utf-8-sig", newline="") as file:
         cells = [(row["text"], row["export_version"]) for row in csv.DictReader(file)]
-    assert cells == [("'=1+1\né", "1"), ("'tis plain", "1")]
+    assert cells == [("'=1+1\né", "2"), ("'tis plain", "2")]
 
 
 def test_other_formats_hold_the_exact_text_and_real_nulls(tmp_path):

@@ -62,7 +62,7 @@ def test_a_table_reads_the_same_however_it_was_saved(
         (HEADER + 'a,b,1\n"a,b,1\na,b,0\n', "row 3 has a stray quotation mark"),
         ("participant,generator,correct,truth\na,,1,generated\n", "row 2 .* truth is generated"),
         ("participant,generator,correct,round_id\na,b,1,r\na,b,1,r\n", "row 3 .* already"),
-        ("participant,generator,correct,export_version\na,b,1,2\n", "newer release"),
+        ("participant,generator,correct,export_version\na,b,1,3\n", "newer release"),
         ("participant,generator,correct,response_ms\na,b,1,1.000\n", "row 2 .* thousands"),
         ("participant,generator,correct,response_ms,note\n,,,,hello\n", "row 2 has '' for part"),
         (bytes(range(256)), "not text"),

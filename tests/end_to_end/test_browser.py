@@ -3,54 +3,14 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from generation.text import WORD
-from tests.end_to_end import servers
+from tests.end_to_end.pages import check_accessible, question
 from tests.end_to_end.players import WebPlayer, guess_for
 from tests.support import manage
 
 pytestmark = pytest.mark.parametrize("site", ["sqlite"], indirect=True)
-
-WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = servers.program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def page(browser, site):
-    """Fails the test on any script error, and on anything that the security policy blocks."""
-    context = browser.new_context(
-        base_url=site.url,
-        viewport={"width": 320, "height": 640},
-        reduced_motion="reduce",
-        permissions=["clipboard-read", "clipboard-write"],
-    )
-    page, problems = context.new_page(), []
-    page.on("pageerror", problems.append)
-    page.on("console", lambda m: "Content Security Policy" in m.text and problems.append(m.text))
-    yield page
-    context.close()
-    assert problems == []
-
-
-def check_accessible(page):
-    results = Axe().run(page, options={"runOnly": WCAG_AA})
-    assert results.violations_count == 0, results.generate_report()
-    assert page.evaluate("document.body.scrollWidth <= innerWidth")
-
-
-def question(page, number):
-    expect(page.locator("#round-number")).to_have_text(str(number))
-    expect(page.locator("#choices")).to_be_visible()
-    return page.locator("#verse p").all_text_contents()
 
 
 def start(page):

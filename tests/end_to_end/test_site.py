@@ -128,7 +128,8 @@ def test_no_visitors_address_is_stored_or_logged(site):
     player.http.headers["X-Forwarded-For"] = "203.0.113.77"
     player.play([True])
     assert player.http.get("/missing").status_code == 404
-    stored = b"".join(f.read_bytes() for f in Path(site.environment["BARSORBOTS_DATA"]).iterdir())
+    files = filter(Path.is_file, Path(site.environment["BARSORBOTS_DATA"]).rglob("*"))
+    stored = b"".join(map(Path.read_bytes, files))
     assert b"203.0.113.77" not in stored
     assert b"127.0.0.1" not in stored
     assert site.process.output().split("Play at")[1].count("\n") == 1

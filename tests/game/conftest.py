@@ -6,22 +6,19 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from game.models import Generator, Round, Snippet, Study
-from game.stock import store_study
+from barsorbots.stocking import Stock
+from game.models import Round, Study
 
 
-def make_study(slug="starter", stock=40, **rules):
-    study = Study(slug=slug, title="A test", description="Stand-in text.", **rules)
-    generators = [
-        Generator(study=study, name=name, description=f"About {name}", decoding={}, rejections={})
-        for name in ("alpha", "beta")
-    ]
-    snippets = [
-        Snippet(study=study, generator=generator, text=f"one\ntwo\n{kind}-{n}", credit="A poet")
-        for kind, generator in enumerate([None, None, *generators])
-        for n in range(stock)
-    ]
-    store_study(study, generators, snippets)
+def make_study(slug="starter", stock=40, **design):
+    design = {"title": "A test", "description": "Stand-in text.", "match_shape": False} | design
+    texts = Stock(study := Study(slug=slug, **design))
+    for name in ("alpha", "beta"):
+        texts.generator(name, description=f"About {name}")
+    for kind, source in enumerate(["", "", "alpha", "beta"]):
+        for n in range(stock):
+            texts.add(source, f"one\ntwo\n{kind}-{n}", credit="A poet")
+    texts.save()
     return study
 
 
@@ -48,8 +45,8 @@ class ApiPlayer:
         self.state = response.json()
         return self.state
 
-    def start(self):
-        return self._keep(self.post(f"studies/{self.slug}/games", {"consent": True}))
+    def start(self, **entry):
+        return self._keep(self.post(f"studies/{self.slug}/games", {"consent": True, **entry}))
 
     def read(self):
         return self._keep(self.client.get(f"/api/games/{self.state['game']}"))
@@ -57,11 +54,11 @@ class ApiPlayer:
     def next(self):
         return self._keep(self.post(f"games/{self.state['game']}/next"))
 
-    def answer(self, right=True):
-        round_id = self.state["round"]["id"]
-        is_real = Round.objects.get(id=round_id).snippet.truth == "real"
-        guess = "real" if is_real == right else "generated"
-        return self.post(f"rounds/{round_id}/guess", {"guess": guess}).json()
+    def answer(self, right=True, **more):
+        dealt = Round.objects.get(id=self.state["round"]["id"])
+        truth = dealt.facing(dealt.truth)
+        guess = truth if right else truth.other
+        return self.post(f"rounds/{dealt.id}/guess", {"guess": guess, **more}).json()
 
     def play(self, answers):
         """Start or resume, then answer each round rightly or wrongly and move on."""

@@ -149,7 +149,7 @@ def test_another_players_round_looks_like_no_round_at_all(player):
 
 
 def test_a_player_never_sees_a_snippet_twice_and_is_told_when_stock_ends(db):
-    make_study("small", stock=4, safe_rounds=0)
+    make_study("small", stock=4, rounds=0)
     player = ApiPlayer("small")
     player.play([False])
     player.start()

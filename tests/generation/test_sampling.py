@@ -10,8 +10,8 @@ from benchmarks.steering import sampler_nats
 from generation import arithmetic, assembly
 from generation.checkpoints import load_network
 from generation.conditions import Condition, with_sound
-from generation.config import PRECISIONS
-from generation.decoding import Truncation, pick, scramble, uniforms
+from generation.config import PRECISIONS, Truncation
+from generation.decoding import pick, scramble, uniforms
 from generation.sampling import Request, Sampler
 from generation.text import LONGEST_LINE, UNKNOWN
 from tests.generation.conftest import nats, needs_gpu

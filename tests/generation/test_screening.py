@@ -4,10 +4,11 @@ import pytest
 
 from generation.corpus import Passage
 from generation.errors import GenerationError
+from generation.harvesting import describe_rejections
 from generation.sampling import Sampler
 from generation.screening import Rejection, Screen
 from generation.slurs import has_slur
-from generation.snippets import SnippetSource, describe_rejections
+from generation.snippets import SnippetSource
 from generation.text import UNKNOWN
 
 SCREEN = Screen([Passage(0, ["one two three four five,", "six seven eight nine ten's"])])

@@ -6,7 +6,7 @@ from barsorbots.storage import migrate_if_needed
 
 
 class Command(createsuperuser.Command):
-    help = "Create a staff account for /admin/. There is none until you do."
+    help = "Create an account for /dashboard/ and /admin/. There is none until you do."
 
     def execute(self, *args: Any, **options: Any) -> Any:
         migrate_if_needed()

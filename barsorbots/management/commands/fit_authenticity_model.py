@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from barsorbots.management.base import ReportingCommand, between
+from barsorbots.management.base import ReportingCommand, between, open_study
 from barsorbots.management.guesses import add_guess_arguments, load_guesses, results_folder
 
 
@@ -31,23 +31,40 @@ class Command(ReportingCommand):
             help="leave out quicker answers (default: 500, or 0 with the paper preset)",
         )
         parser.add_argument(
+            "--layout",
+            choices=["single", "paired"],
+            help="the rounds to headline; default: single, if there are any",
+        )
+        parser.add_argument(
+            "--origin", metavar="STUDY", help="fit only the rounds that were played in this study"
+        )
+        parser.add_argument(
+            "--keep-inattentive",
+            action="store_true",
+            help="keep participants who failed an attention check",
+        )
+        parser.add_argument(
             "--formula", help="also fit this Bambi formula over the table's columns"
         )
         parser.add_argument("--family", help="the formula's; default: bernoulli, or else gaussian")
 
     def report(self, **options: Any) -> tuple[object, str]:
-        from analysis.sample import choose_sample
+        from barsorbots.fitting import fit_sample, sample_of  # pandas is slow to import
 
-        guesses = load_guesses(options, also=re.findall(r"\w+", options["formula"] or ""))
-        as_in_paper = options["preset"] == "paper"
-        sample = choose_sample(guesses, as_in_paper=as_in_paper, fastest_ms=options["fastest"])
-        del guesses
+        study = None if options["input"] else open_study(options["study"])
+        sample = sample_of(
+            load_guesses(options, also=re.findall(r"\w+", options["formula"] or "")),
+            study,
+            as_in_paper=options["preset"] == "paper",
+            fastest_ms=options["fastest"],
+            paired=options["layout"] and options["layout"] == "paired",
+            **{name: options[name] for name in ("origin", "keep_inattentive")},
+        )
         folder = results_folder(options, "fits")
 
         print(f"Fitting {len(sample.rounds):,} guesses...")
-        from analysis.report import analyse  # slow to import, so bad input is refused before it
+        settings = {name: options[name] for name in ("seed", "formula", "family")}
+        summary = fit_sample(sample, study, folder, margin=options["margin"] / 100, **settings)
         from analysis.wording import as_text
 
-        settings = {name: options[name] for name in ("seed", "formula", "family")}
-        summary = analyse(sample, folder, margin=options["margin"] / 100, **settings)
         return summary, f"{as_text(summary)}\n\nThe report is {folder / 'report.html'}"

@@ -1,11 +1,14 @@
 from typing import Any
 
-from django.core.management.base import CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 from barsorbots.management.base import ReportingCommand, between
-from barsorbots.management.generating import add_decoding_arguments, decoding_settings
+from barsorbots.management.generating import add_decoding_arguments
 from barsorbots.storage import workspace
+from barsorbots.writing import CorpusWriters
 from generation.config import GENERATORS
+from generation.harvesting import describe_rejections
+from generation.outside.writing import ANY_GENERATOR
 from generation.templates import MOST_SYLLABLES, Outline
 from generation.workspace import STARTER
 
@@ -14,7 +17,7 @@ class Command(ReportingCommand):
     help = "Write snippets with a trained generator. The same seed gives the same snippets."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--generator", required=True, choices=GENERATORS)
+        parser.add_argument("--generator", required=True, help=ANY_GENERATOR)
         parser.add_argument("--count", type=between(1, 100_000), default=5, help="default: 5")
         parser.add_argument("--corpus", default=STARTER, help="default: starter")
         add_decoding_arguments(parser)
@@ -38,16 +41,15 @@ class Command(ReportingCommand):
 
     def report(self, **options: Any) -> tuple[object, str]:
         outline = Outline.parse(options["scheme"], options["rhymes"], options["lengths"])
-        corpus = workspace().corpus(options["corpus"])
-        from generation.snippets import SnippetSource, describe_rejections  # slow: it needs torch
-
-        [checkpoint] = (
-            workspace().trained(options["corpus"], corpus, [options["generator"]]).values()
-        )
-        stock = SnippetSource(corpus).stock(
-            checkpoint, outline=outline, **decoding_settings(options)
-        )
-        print(f"Weights: {checkpoint}, in {stock['decoding']['precision']}")
+        corpus, model = options["corpus"], options["generator"]
+        if outline != Outline() and model not in GENERATORS:
+            raise CommandError(f"{model} takes no template.")
+        stock = CorpusWriters(corpus).record(model, options | {"outline": outline})
+        if model in GENERATORS:
+            print(
+                f"Weights: {workspace().checkpoint(corpus, model)}, "
+                f"in {stock['decoding']['precision']}"
+            )
         print(f"Rejected: {describe_rejections(stock['rejections'])}\n")
         text = "\n\n".join("\n".join(snippet["lines"]) for snippet in stock["snippets"])
         return stock["snippets"], text

@@ -5,6 +5,7 @@ import uvicorn
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 
+from barsorbots.children import worker_child
 from barsorbots.management.base import ProductCommand, between
 from barsorbots.studies import prepare_database
 from game.actions import LARGEST_MESSAGE
@@ -50,6 +51,7 @@ class Command(ProductCommand):
         self.stdout.write(f"Play at http://{host}:{listener.getsockname()[1]}/ (Ctrl+C stops)")
         self.stdout.flush()
         try:
-            uvicorn.Server(config).run(sockets=[listener])
+            with worker_child():
+                uvicorn.Server(config).run(sockets=[listener])
         except KeyboardInterrupt:
             self.stdout.write("Stopped.")

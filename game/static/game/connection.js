@@ -15,10 +15,11 @@ export class Connection {
   #waiting = []; // the server answers in order
   #reconnectMs = 1000;
 
-  constructor(study, onLeaderboard) {
+  // A draft has no socket, and a study may have no leaderboard to listen for.
+  constructor(study, { socket, onLeaderboard }) {
     this.#study = study;
     this.#onLeaderboard = onLeaderboard;
-    this.#connect();
+    if (socket) this.#connect();
     setInterval(() => this.refreshLeaderboard(), POLL_MS);
   }
 
@@ -30,7 +31,7 @@ export class Connection {
   }
 
   refreshLeaderboard() {
-    if (this.#socket || document.hidden) return;
+    if (this.#socket || document.hidden || !this.#onLeaderboard) return;
     this.ask("leaderboard").then(this.#onLeaderboard, () => {}); // the next poll tries again
   }
 
@@ -42,7 +43,7 @@ export class Connection {
       // The first leaderboard proves that messages get through; some proxies only let sockets open.
       this.#socket = socket;
       this.#reconnectMs = 1000;
-      this.#onLeaderboard(message.leaderboard);
+      this.#onLeaderboard?.(message.leaderboard);
     };
     socket.onclose = () => this.#drop(socket);
   }
@@ -73,6 +74,7 @@ export class Connection {
     const [method, path] = {
       start: ["POST", `studies/${this.#study}/games`],
       leaderboard: ["GET", `studies/${this.#study}/leaderboard`],
+      withdraw: ["POST", `studies/${this.#study}/withdraw`],
       read: ["GET", `games/${message.game}`],
       next: ["POST", `games/${message.game}/next`],
       guess: ["POST", `rounds/${message.round}/guess`],

@@ -4,14 +4,15 @@ import { enableRenaming, showLeaderboard } from "./board.js";
 import { Connection, Refusal } from "./connection.js";
 import { startCountdown, stopCountdown } from "./countdown.js";
 import { byId, settings } from "./dom.js";
-import { show, showEnd, showQuestion, showReveal, showSuddenDeath } from "./screens.js";
+import { show, showEnd, showQuestion, showReveal, showSuddenDeath, showWithdrawn } from "./screens.js";
 import { enableSharing } from "./share.js";
 
-const ARROW_KEYS = { arrowleft: "real", arrowright: "generated" };
-const LETTER_KEYS = { r: "real", g: "generated" };
 const RETRY_MS = 2000;
 
-const connection = new Connection(settings.study, showLeaderboard);
+const connection = new Connection(settings.study, {
+  socket: settings.socket,
+  onLeaderboard: settings.leaderboard && showLeaderboard,
+});
 let state = { game: settings.game };
 let busy = false;
 
@@ -41,7 +42,7 @@ async function load(action, message = { game: state.game }) {
   state = reply;
   if (isNewRound) showQuestion(state);
   if (state.round) startCountdown(askedAt + state.round.remaining_ms, readUntilAnswered);
-  else if (action === "next") showEnd(state);
+  else if (state.over && (action !== "read" || !state.summary.can_replay)) showEnd(state);
   else showReveal(state);
   return true;
 }
@@ -51,9 +52,9 @@ async function readUntilAnswered() {
   startCountdown(0, () => setTimeout(readUntilAnswered, RETRY_MS));
 }
 
-async function guess(choice) {
+async function guess({ guess, confidence }) {
   if (!state.round) return;
-  const result = await ask("guess", { round: state.round.id, guess: choice });
+  const result = await ask("guess", { round: state.round.id, guess, confidence: Number(confidence) || undefined });
   if (!result) return;
   stopCountdown();
   const history = [...state.history, result.outcome === "timeout" ? null : result.correct];
@@ -67,24 +68,41 @@ function onPress(button, handler) {
   button.addEventListener("click", (event) => event.detail > 1 || handler());
 }
 
-const start = () => load("start", { consent: true });
+function start() {
+  const scale = document.querySelector("[name=expertise]");
+  if (scale && !scale.reportValidity()) return;
+  const expertise = Number(document.querySelector("[name=expertise]:checked")?.value) || undefined;
+  load("start", { ...settings.link, consent: true, expertise });
+}
+
+async function withdraw() {
+  if (!confirm("Delete all your games in this study?") || !(await ask("withdraw"))) return;
+  stopCountdown();
+  state = { result: {} };
+  showWithdrawn();
+}
+
+const entersSuddenDeath = () => settings.suddenDeath && state.result.number === settings.fixedRounds;
+const answers = [...document.querySelectorAll("[data-guess]")];
 onPress(byId("start"), start);
 onPress(byId("again"), start);
+onPress(byId("withdraw"), withdraw);
 onPress(byId("bring-it"), () => load("next"));
-onPress(byId("next"), () => (state.result.number === settings.safeRounds ? showSuddenDeath() : load("next")));
-for (const button of document.querySelectorAll("[data-guess]")) onPress(button, () => guess(button.dataset.guess));
+onPress(byId("next"), () => (entersSuddenDeath() ? showSuddenDeath() : load("next")));
+for (const button of answers) onPress(button, () => guess(button.dataset));
 
 document.addEventListener("keydown", (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("form, textarea")) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("form, textarea, footer")) return;
   const key = event.key.toLowerCase();
   const goesOn = key === "enter" || key === " ";
   if (goesOn && event.repeat) return event.preventDefault(); // a held key must not skip screens
   // Letters work only while the round has the focus, so that speech input cannot guess by accident.
-  const choice = ARROW_KEYS[key] ?? (event.target.closest("#play") && LETTER_KEYS[key]);
+  const listens = key.startsWith("arrow") || event.target.closest("#play");
+  const choice = listens && answers.find((button) => button.getAttribute("aria-keyshortcuts").toLowerCase().split(" ").includes(key));
   const onward = [byId("next"), byId("bring-it")].find((button) => button.offsetParent);
   if (state.round && choice) {
     event.preventDefault();
-    if (!event.repeat) guess(choice);
+    if (!event.repeat) guess(choice.dataset);
   } else if (goesOn && onward && !event.target.closest("button")) {
     event.preventDefault();
     onward.click();
@@ -94,7 +112,7 @@ document.addEventListener("keydown", (event) => {
 // Timers stop while a phone sleeps, so the server is asked how long is really left.
 document.addEventListener("visibilitychange", () => document.hidden || !state.round || load("read"));
 
-showLeaderboard(settings.leaderboard);
+showLeaderboard(settings.leaderboard ?? []);
 enableRenaming(connection);
 enableSharing();
 if (state.game && !(await load("read"))) show("intro");

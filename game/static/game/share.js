@@ -6,13 +6,14 @@ const SQUARES = { true: "🟩", false: "🟥", null: "⬜" };
 
 export function resultText({ score, history, summary }) {
   const squares = history.map((correct) => SQUARES[correct]);
-  const suddenDeath = squares.splice(settings.safeRounds).join("");
+  const suddenDeath = squares.splice(settings.fixedRounds).join("");
   const [worst] = summary.fooled_by;
+  const boast = worst ? `The ${worst.generator} bot fooled me. ` : "No bot fooled me. ";
   return [
     `Bars or Bots: I scored ${score}`,
     squares.join(""),
     suddenDeath && `💀${suddenDeath}`,
-    `${worst ? `The ${worst.generator} bot fooled me.` : "No bot fooled me."} Can you tell?`,
+    `${settings.feedback ? boast : ""}Can you tell?`,
     location.origin + location.pathname,
   ].filter(Boolean).join("\n");
 }

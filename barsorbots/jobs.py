@@ -1,0 +1,45 @@
+"""Asking a worker for slow work."""
+
+import logging
+from typing import Any
+
+from django.utils import timezone
+
+from game.models import Job, Study
+
+RUN_JOBS = "barsorbots.run_jobs"
+
+logger = logging.getLogger(__name__)
+
+
+def wake_worker() -> None:
+    """If this fails the job waits, and the next message finds it."""
+    from kombu.exceptions import OperationalError
+
+    from barsorbots.celery import app  # slow to import
+
+    try:
+        app.send_task(RUN_JOBS, retry=False)
+    except (OperationalError, OSError) as error:
+        logger.warning("Could not reach the workers: %s", error)
+
+
+def latest(study: Study, *kinds: str, **which: Any) -> Job | None:
+    return study.jobs.filter(kind__in=kinds, **which).defer("file").order_by("id").last()
+
+
+def request(study: Study, kind: str, **details: Any) -> Job:
+    job = study.jobs.create(kind=kind, **details)
+    wake_worker()
+    return job
+
+
+def request_once(study: Study, kind: str, **details: Any) -> Job:
+    last = latest(study, kind)
+    return last if last and last.is_pending else request(study, kind, **details)
+
+
+def accept_preview(study: Study, job_id: int) -> None:
+    preview = study.jobs.filter(pk=job_id, kind=Job.Kind.PREVIEW, state=Job.State.DONE)
+    preview.update(kind=Job.Kind.IMPORT, state=Job.State.WAITING, updated_at=timezone.now())
+    wake_worker()

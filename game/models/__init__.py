@@ -1,0 +1,19 @@
+"""What is stored. The database is the only truth; caches can always be rebuilt from it."""
+
+from game.models.jobs import Job
+from game.models.play import BestScore, Game, Participant, Player, Round, Withdrawal
+from game.models.stock import Generator, Snippet
+from game.models.study import Study
+
+__all__ = [
+    "BestScore",
+    "Game",
+    "Generator",
+    "Job",
+    "Participant",
+    "Player",
+    "Round",
+    "Snippet",
+    "Study",
+    "Withdrawal",
+]

@@ -1,0 +1,1 @@
+"""Generators other than the built-in networks. Each learns from examples, or is shown a few."""
