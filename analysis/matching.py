@@ -14,10 +14,10 @@ from analysis.shape import shapes_of
 FEWEST, MOST = 50, 5000  # real texts chosen
 _MOST_CANDIDATES = 20_000
 _QUANTILES = (0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97)
-_CONJUNCTIONS, _RIDGE = 200, 0.2
-_CLOSE_ENOUGH = 0.175  # standard deviations apart, which a linear rule tells 53.5% of the time
+_CONJUNCTIONS, _RIDGE = 600, 0.2
+_CLOSE_ENOUGH = 0.1  # standard deviations apart, which a linear rule tells 52% of the time
 _NARROW_ENOUGH = 0.04  # between two shares of answers, which tells 52% of the time
-_NEARLY_BEST, _HOPELESS = 1.1, 2.0  # times the least distance seen
+_NEARLY_BEST, _HOPELESS = 1.03, 2.0  # times the least distance seen
 _AT_ONCE = 8
 
 

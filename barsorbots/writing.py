@@ -70,7 +70,9 @@ class CorpusWriters:
         settings = _settings(options)
         if model not in GENERATORS:
             examples = ["\n".join(s.lines) for s in cut_snippets(self.corpus.train, Random(0))]
-            generator = OutsideGenerator(model, examples, Screen(self.corpus.train), settings)
+            generator = OutsideGenerator(
+                model, examples, Screen(self.corpus.train).rejection, settings
+            )
             generator.harvest.decoding["corpus"] = self.name
             return _write_outside(generator, options, keep)
         checkpoint = workspace().trained(self.name, self.corpus, [model])[model]
@@ -160,7 +162,9 @@ def add_generator(study: Study, model: str, options: Options) -> Generator:
         examples += _examples(study, model, earlier)
         texts = [snippet.source_text for snippet in examples]
         _write_outside(
-            OutsideGenerator(model, texts, Screen(passages(texts)), _settings(options)),
+            OutsideGenerator(
+                model, texts, Screen(passages(texts)).copy_rejection, _settings(options)
+            ),
             options,
             keep,
         )

@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from generation.conditions import Condition
 from generation.errors import GenerationError
-from generation.screening import Rejection
+from generation.screening import Check, Rejection
 
 _MOST_REJECTIONS_PER_SNIPPET, _REJECTIONS_ALWAYS_ALLOWED = 10, 100
 
@@ -43,7 +43,7 @@ class Harvest:
         name: str,
         count: int,
         write: Callable[[int], Iterable[Generated]],
-        rejection: Callable[[Sequence[str]], Rejection | None],
+        rejection: Check,
     ) -> None:
         """Keep the first `count` samples that pass. Nothing is chosen for its quality.
 

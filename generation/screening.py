@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import chain
 
@@ -23,6 +23,9 @@ class Rejection(StrEnum):
     SLUR = "slur"
     COPIED_LINE = "copied_line"
     COPIED_RUN = "copied_run"
+
+
+Check = Callable[[Sequence[str]], Rejection | None]
 
 
 def _runs(lines: Iterable[list[str]]) -> Iterator[int]:
@@ -64,6 +67,10 @@ class Screen:
         words = [len(bare_words(line)) for line in snippet]
         copied = sum(words[line] for line in self.copied_lines(snippet))
         return 0 < copied >= min(_FEWEST_COPIED_WORDS, sum(words))
+
+    def copy_rejection(self, snippet: Sequence[str]) -> Rejection | None:
+        """Beside imported real texts, which were not screened for slurs or odd marks."""
+        return Rejection.COPIED_RUN if self.is_copy(snippet) else None
 
     def rejection(self, snippet: Sequence[str]) -> Rejection | None:
         """Why these normalised lines may not be played, if there is a reason."""

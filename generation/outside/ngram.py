@@ -11,7 +11,7 @@ from generation.errors import GenerationError
 from generation.outside.tasks import Reply, Settings, Task
 
 _DISCOUNT, _LINE_END, _START = 0.75, "\n", ""
-_HIGHEST_ORDER = 6
+_HIGHEST_ORDER, _TRIES = 6, 200
 
 Context = tuple[str, ...]
 
@@ -56,12 +56,24 @@ class Ngram:
                 return word
         return self._next(context[1:], rng)
 
+    def _line(self, context: Context, size: int, rng: Random) -> list[str]:
+        """Of about this many words. Unguided, it ends lines far less evenly than people do."""
+        tries = []
+        for _ in range(_TRIES):
+            words = list(context)
+            while len(words) <= len(context) + 2 * size and (
+                len(words) == len(context) or words[-1] != _LINE_END
+            ):
+                words.append(self._next(tuple(words[len(words) - len(context) :]), rng))
+            tries.append(line := [word for word in words[len(context) :] if word != _LINE_END])
+            if abs(len(line) - size) <= size // 10:
+                break
+        return min(tries, key=lambda line: abs(len(line) - size) if line else 2 * size)
+
     def write(self, tasks: Sequence[Task]) -> Iterator[Reply]:
         for task in tasks:
-            rng, context, words = Random(task.seed), self._start, list[str]()
-            while len(words) < task.most_tokens and not Reply(" ".join(words), False).lines(
-                task.lines
-            ):
-                words.append(self._next(context, rng))
-                context = (*context, words[-1])[1:]
-            yield Reply(" ".join(words), finished=False)
+            rng, words = Random(task.seed), list(self._start)
+            for size in task.sizes:
+                context = tuple(words[len(words) - len(self._start) :])
+                words += [*self._line(context, size, rng), _LINE_END]
+            yield Reply(" ".join(words), finished=True)

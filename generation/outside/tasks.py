@@ -28,13 +28,16 @@ class Settings:
 
 class Task(NamedTuple):
     seed: int
-    lines: int
-    words: int
+    sizes: list[int]  # the words in each line of one real text
     most_tokens: int
     examples: list[str]
 
+    @property
+    def lines(self) -> int:
+        return len(self.sizes)
+
     def _filled(self, prompt: str) -> str:
-        sized = prompt.replace("{lines}", str(self.lines)).replace("{words}", str(self.words))
+        sized = prompt.replace("{lines}", str(self.lines)).replace("{words}", str(sum(self.sizes)))
         return sized.replace("{examples}", "\n\n".join(self.examples))
 
     def instruction(self, prompt: str) -> str:

@@ -11,7 +11,7 @@ from generation.config import GENERATORS
 from generation.errors import GenerationError
 from generation.harvesting import Generated, Harvest
 from generation.outside.tasks import Author, Settings, Task
-from generation.screening import Rejection, Screen
+from generation.screening import Check, Rejection
 from generation.text import UNKNOWN, normalise
 
 # Loaded by name, because two of them are slow to import.
@@ -31,10 +31,10 @@ def name_for(model: str) -> str:
 
 
 class OutsideGenerator:
-    """`examples` are real texts that no player will see. `screen` knows what would be a copy."""
+    """`examples` are real texts that no player will see. `screen` is what the real ones faced."""
 
     def __init__(
-        self, model: str, examples: Sequence[str], screen: Screen, settings: Settings
+        self, model: str, examples: Sequence[str], screen: Check, settings: Settings
     ) -> None:
         self.kind, _, which = model.partition(":")
         if self.kind not in KINDS or not which:
@@ -58,18 +58,16 @@ class OutsideGenerator:
     def _task(self, rng: Random) -> Task:
         like = rng.choice(self._examples)
         shown = rng.sample(self._examples, min(_EXAMPLES_SHOWN, len(self._examples)))
-        return Task(
-            rng.getrandbits(31), like.count("\n") + 1, len(like.split()), self._most_tokens, shown
-        )
+        sizes = [len(line.split()) for line in like.split("\n")]
+        return Task(rng.getrandbits(31), sizes, self._most_tokens, shown)
 
     def _rejection(self, lines: Sequence[str]) -> Rejection | None:
-        """Slurs and odd marks stay, since a researcher's real texts are not screened for them."""
         text = "".join(lines)
         if not any(map(str.isalnum, text)):
             return Rejection.EMPTY
         if len(text) > _LONGEST_TEXT or UNKNOWN in text or re.search("[\0\ud800-\udfff]", text):
             return Rejection.MALFORMED
-        return Rejection.COPIED_RUN if self._screen.is_copy(list(map(normalise, lines))) else None
+        return self._screen(list(map(normalise, lines)))
 
     def write(self, count: int, seed: int) -> None:
         """Fill `harvest`, which keeps what was written even if this fails."""
