@@ -93,7 +93,7 @@ def identifier(column: pd.Series) -> pd.Series:
 
 
 def generator_names(cells: pd.Series) -> pd.Series:
-    names = plain(cells)
+    names = plain(cells.str.normalize("NFKC")).str.rstrip(".")
     names = names.mask(names.isin(BLANKS + _PEOPLE), "")
     return names.str.replace(r"[\s_]+conditioned$", "-conditioned", regex=True)
 

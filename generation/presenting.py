@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ftfy.fixes import fix_c1_controls, remove_control_chars
+from ftfy.fixes import fix_c1_controls, remove_control_chars, remove_terminal_escapes
 
 from generation.rhymes import mark_rhymes
 from generation.slurs import mask_slurs, mask_swearing
@@ -20,7 +20,9 @@ class Formatter:
 
     def _lines(self, text: str) -> list[str]:
         if not text.isascii() or not text.replace("\n", "").isprintable():
-            text = _INVISIBLE.sub("", remove_control_chars(fix_c1_controls(text)))
+            text = _INVISIBLE.sub(
+                "", remove_control_chars(fix_c1_controls(remove_terminal_escapes(text)))
+            )
         return list(filter(None, map(normalise if self.lower_case else even_out, text.split("\n"))))
 
     def text(self, written: str) -> str:

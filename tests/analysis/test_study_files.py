@@ -37,7 +37,9 @@ texts = st.lists(line, min_size=1, max_size=3).map("\n".join)
 
 @pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".xlsx"])
 @settings(max_examples=25)
-@given(st.lists(st.tuples(texts, st.sampled_from(["real", "Human ", "GPT-2"])), min_size=1))
+@given(
+    st.lists(st.tuples(texts, st.sampled_from(["real", "Human ", "Real.", "GPT-2"])), min_size=1)
+)
 def test_every_format_gives_the_same_snippets(tmp_path_factory, suffix, rows):
     path = save(tmp_path_factory.mktemp("files") / f"a{suffix}", [("Text", "Source"), *rows])
     assert read(path) == [(text, "gpt-2" * (source == "GPT-2")) for text, source in rows]
