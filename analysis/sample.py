@@ -63,7 +63,7 @@ class Sample:
     @property
     def absent(self) -> list[str]:
         """Which of the paper's six have no guesses, in a sample that has no other generators."""
-        if not PAPER_DESIGN.keys() >= set(self.generators):
+        if not (self.generators and PAPER_DESIGN.keys() >= set(self.generators)):
             return []
         return [name for name in PAPER_DESIGN if name not in self.generators]
 
@@ -126,7 +126,8 @@ def _check_size(sample: Sample) -> None:
             if counts.get(name, 0) < FEWEST_GUESSES_PER_GENERATOR
         ]
         needs.append(
-            f"{FEWEST_GUESSES_PER_GENERATOR} answers for each generator ({', '.join(thin)})"
+            f"{FEWEST_GUESSES_PER_GENERATOR} answers for each generator "
+            f"({', '.join(thin) or 'none has any'})"
         )
     if needs:
         raise AnalysisError(

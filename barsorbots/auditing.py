@@ -138,7 +138,7 @@ def _shape_warnings(study: Study, tells: Findings | None, pool: int) -> Iterator
     if tells and tells["shape_accuracy"] > FAIR:
         cause = (
             f"The pool of {pool:,} real texts is too small, "
-            "or too unlike the generated ones, to match them. Add real texts."
+            "or too unlike the generated ones, to match them. Add real texts of their shape."
             if study.match_shape
             else "Shape matching is off."
         )
@@ -209,7 +209,7 @@ def audit(study: Study, corpus: str | None = None) -> Findings:
     }
     warnings = [*_shape_warnings(study, tells, len(in_play[""])), *_stock_warnings(study, decks)]
     for faults, what in (
-        (copied, "Copied from training or real text"),
+        (copied, "Sharing a passage with training text, or with a real one"),
         (duplicates, "Given more than once"),
     ):
         if numbers := sorted(number for found in faults.values() for number in found):

@@ -38,6 +38,8 @@ class Ngram:
                 for start in range(len(context) + 1):
                     self._counts[context[start:]][word] += 1
                 context = (*context, word)[1:]
+        if self._start:  # so that a line ends only on a word that has ended one
+            del self._counts[()][_LINE_END]
 
     def _table(self, context: Context) -> tuple[list[str | None], list[float]]:
         """The words that followed, and None for the share that is left to a shorter context."""

@@ -1,3 +1,4 @@
+import warnings
 from argparse import SUPPRESS
 from typing import Any
 
@@ -18,6 +19,7 @@ class Command(ProductCommand):
     def handle(self, *args: Any, child: bool, **options: Any) -> None:
         if child:
             follow_parent()
+            warnings.filterwarnings("ignore", ".*superuser privileges")  # as `serve` was started
         migrate_if_needed()
         from barsorbots.tasks import app  # slow to import
 
