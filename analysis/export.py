@@ -23,7 +23,8 @@ COLUMNS = {  # each one's Arrow type, and its line in the codebook
     "correct": ("bool", "Empty unless answered: a timeout is neither right nor wrong"),
     "outcome": (
         "string",
-        "answered; timeout, also when the player left; or open, if the clock is running",
+        "answered; timeout, also when the player left; void, if the site was down; or open, "
+        "if the clock is running",
     ),
     "response_ms": (
         "int64",

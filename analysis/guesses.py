@@ -4,7 +4,7 @@ The shape has a row for each round, and these columns:
 
     participant, game, number   `game` and `number` only where the table has them
     generator                   empty where the text was real
-    outcome                     answered, timeout or open
+    outcome                     answered, timeout, void or open
     correct                     meaningful only where the outcome is `answered`
     paired                      it showed two snippets to choose between, one from `generator`
     snippet, real_snippet, response_ms, withdrawn, phase   only where the table has them
@@ -124,7 +124,7 @@ def _from_ours(table: pd.DataFrame) -> pd.DataFrame:
         guesses["paired"] & (generators == ""), table["generator"], "a pair has a generated text"
     )
     if "outcome" in table:
-        outcomes = {outcome: outcome for outcome in ("answered", "timeout", "open")}
+        outcomes = {outcome: outcome for outcome in ("answered", "timeout", "open", "void")}
         guesses["outcome"] = cells.choice(table["outcome"], outcomes)
     answered = guesses["outcome"] == "answered"
     guesses["correct"] = cells.choice(table["correct"].where(answered, "false"), cells.BOOLEANS)

@@ -93,6 +93,7 @@ def _exclusions(guesses: pd.DataFrame, choices: Choices) -> dict[str, pd.Series]
             inattentive = guesses["participant"].isin(guesses["participant"][failed])
             reasons["from participants who failed an attention check"] = inattentive
     reasons["timed out"] = guesses["outcome"] == "timeout"
+    reasons["were void, because the site was down"] = guesses["outcome"] == "void"
     reasons["still open"] = guesses["outcome"] == "open"
     if choices.as_in_paper:
         if "number" not in guesses:

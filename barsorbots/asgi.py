@@ -1,25 +1,35 @@
-"""The web application: Django for HTTP, Channels for the WebSocket."""
+"""The web application: Django for HTTP, and the game's own WebSocket."""
 
+import asyncio
+import functools
 import os
+from contextlib import suppress
+from typing import Any
 
 from django.core.asgi import get_asgi_application
+from django.db import Error as DatabaseError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "barsorbots.settings")
-_http = get_asgi_application()  # sets Django up, so it must come before the imports below
+_http: Any = get_asgi_application()  # sets Django up, so it must come before the imports below
 
-from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
-from channels.security.websocket import AllowedHostsOriginValidator, WebsocketDenier  # noqa: E402
-from channels.sessions import CookieMiddleware  # noqa: E402
-from django.urls import path, re_path  # noqa: E402
+from game import gate, outages, sockets  # noqa: E402
+from game.batching import in_thread  # noqa: E402
 
-from game.consumers import PlayerConsumer  # noqa: E402
 
-_sockets = URLRouter(
-    [
-        path("ws/studies/<slug:study>", PlayerConsumer.as_asgi()),
-        re_path("", WebsocketDenier.as_asgi()),
-    ]
-)
-application = ProtocolTypeRouter(
-    {"http": _http, "websocket": AllowedHostsOriginValidator(CookieMiddleware(_sockets))}
-)
+async def _keep_beating() -> None:
+    while True:
+        with suppress(DatabaseError):  # the gap is the record of it
+            await in_thread(functools.partial(outages.beat, first=True))
+        await asyncio.sleep(outages.BEAT_SECONDS)
+
+
+@functools.cache
+def _heartbeat() -> asyncio.Task[None]:
+    return asyncio.create_task(_keep_beating())
+
+
+async def application(scope: sockets.Event, receive: sockets.Receive, send: sockets.Send) -> None:
+    _heartbeat()
+    await gate.guard(
+        sockets.serve_socket if scope["type"] == "websocket" else _http, scope, receive, send
+    )

@@ -10,7 +10,7 @@ from barsorbots.storage import workspace
 from barsorbots.writing import passages
 from game.export import shown_text
 from game.models import Round, Snippet, Study
-from game.rules import Phase
+from game.rules import SCORED
 from generation.screening import Screen
 
 Findings = dict[str, Any]
@@ -61,8 +61,7 @@ def round_tells(study: Study, origin: Q | None = None) -> Findings | None:
     """On the rounds that were dealt, as their players saw them."""
     from analysis.tells import Dealt, measure_tells
 
-    scored = [phase for phase in Phase if phase.scores]
-    rounds = Round.objects.filter(origin or Q(), game__in=study.counted_games(), phase__in=scored)
+    rounds = Round.objects.filter(origin or Q(), game__in=study.counted_games(), phase__in=SCORED)
     dealt = [
         Dealt(text, not generator, generator or match or "", times)
         for side in ("snippet", "real_snippet")

@@ -1,6 +1,7 @@
 """The one settings file. docs/running.md lists the environment variables that it reads."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,22 @@ _PACKAGE = Path(__file__).resolve().parent
 FIXTURES_DIR = (_PACKAGE if (_PACKAGE / "fixtures").is_dir() else _PACKAGE.parent) / "fixtures"
 
 DEBUG = False
-SECRET_KEY = secret_key_in(DATA_DIR)
+SECRET_KEY = os.environ.get("BARSORBOTS_SECRET_KEY") or secret_key_in(DATA_DIR)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS += os.environ.get("BARSORBOTS_HOSTS", "").replace(",", " ").split()
+PROXIES = os.environ.get("BARSORBOTS_PROXIES") or "127.0.0.1,::1"  # whose X-Forwarded-* is believed
+METRICS_TOKEN = os.environ.get("BARSORBOTS_METRICS_TOKEN", "")
+
+if PUBLIC_URL := os.environ.get("BARSORBOTS_URL", "").lower().rstrip("/"):
+    if not (_public := re.fullmatch(r"https://([a-z0-9.-]+)(:\d+)?", PUBLIC_URL)):
+        raise ImproperlyConfigured("BARSORBOTS_URL must be like https://example.org, with no path.")
+    ALLOWED_HOSTS.append(_public[1])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]  # these are read behind the proxy
+    SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60  # too short for browsers to build it in for good
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "barsorbots",  # first, so that its commands replace Django's
@@ -61,8 +75,10 @@ DATABASES: dict[str, Any]
 if _database_url := os.environ.get("DATABASE_URL"):
     if not _database_url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://. Unset it for SQLite.")
-    DATABASES = {"default": dj_database_url.parse(_database_url)}
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"max_size": 10, "timeout": 5}
+    DATABASES = {"default": dj_database_url.parse(_database_url, conn_health_checks=True)}
+    # Unless it gives up soon, the pool waits ever longer between tries at a database that is down.
+    _pool = {"min_size": 1, "max_size": 15, "timeout": 3, "reconnect_timeout": 2}
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = _pool
 else:
     DATABASES = {
         "default": {
@@ -123,6 +139,7 @@ CONTENT_SECURITY_POLICY = {
 }
 CSRF_FAILURE_VIEW = "game.views.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024  # without files; a study's settings are the largest
+LARGEST_UPLOAD_MB = 50
 LOGIN_URL = LOGOUT_REDIRECT_URL = "dashboard:login"
 LOGIN_REDIRECT_URL = "dashboard:index"
 AUTH_PASSWORD_VALIDATORS = [

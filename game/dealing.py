@@ -28,9 +28,12 @@ class Dealer:
         self._next: dict[int, int] = {}  # the place in each deck
 
     def _find_unseen(self, pile: int, deck: Sequence[int], seen: Set[int | None]) -> int | None:
-        start = self._next.setdefault(pile, self._rng.getrandbits(48))
-        places = (at % len(deck) for at in range(start, start + len(deck)))
-        return next((at for at in places if deck[at] not in seen), None)
+        if (start := self._next.get(pile)) is None:
+            start = self._next[pile] = self._rng.getrandbits(48)
+        for at in range(start, start + (size := len(deck))):
+            if deck[at % size] not in seen:
+                return at % size
+        return None
 
     def deal(self, decks: Decks, seen: Set[int | None], *, paired: bool = False) -> list[int]:
         """A real or a generated snippet by a fair coin, or for a pair both, in that order.

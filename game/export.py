@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Case, Count, F, Max, Min, Q, When
 from django.utils import timezone
 
+from game import outages
 from game.models import Round, Study
 from game.participants import LINK_FIELDS
 from game.rules import Author, Outcome, Phase, is_late
@@ -33,7 +34,7 @@ def _time(moment: datetime | None) -> str | None:
 
 def round_rows(study: Study) -> Iterator[dict[str, Any]]:
     """Stream the rounds, game by game. Stage names and recruiters' ids are left out."""
-    now = timezone.now()
+    now, was_interrupted = timezone.now(), outages.known()
     rounds = (
         Round.objects.filter(game__in=study.counted_games())
         .order_by("game__started_at", "game_id", "number")
@@ -53,7 +54,9 @@ def round_rows(study: Study) -> Iterator[dict[str, Any]]:
     for row in rounds.iterator():
         # A player who leaves never comes back to close the round, but its time still runs out.
         is_open_here = row["outcome"] == Outcome.OPEN and not row["game__origin"]
-        ran_out = is_open_here and is_late(row["deadline"], now)
+        if is_open_here and is_late(row["deadline"], now):
+            is_void = was_interrupted(row["dealt_at"], row["deadline"])
+            row["outcome"] = (Outcome.VOID if is_void else Outcome.TIMEOUT).value
         yield {
             "participant": row["pseudonym"],
             "game": row["game__imported_id"] or str(row["game_id"]),
@@ -63,7 +66,7 @@ def round_rows(study: Study) -> Iterator[dict[str, Any]]:
             "generator": row["generator"],
             "guess": row["guess"] or None,
             "correct": row["correct"],
-            "outcome": Outcome.TIMEOUT.value if ran_out else row["outcome"],
+            "outcome": row["outcome"],
             "response_ms": row["response_ms"],
             "text": row["text"],
             "sudden_death": row["phase"] == Phase.SUDDEN_DEATH,

@@ -1,41 +1,62 @@
 """Each player's best score in a study. Whoever reached a score first ranks higher."""
 
-from datetime import datetime
+import time
 
-from django.db.models import Q
+from django.db.models import Count, Subquery
 
-from game.models import BestScore, Game, Player, Study
+from game.models import BestScore, Study
 from game.names import HIDDEN_NAME
+from game.state import GameState
 
 SIZE = 10
+_CROWD, _RECOUNT_SECONDS = 1000, 10  # with more players, ranks come from a count that is this old
 
 Entries = list[dict[str, str | int]]
 
-
-def record(game: Game, now: datetime) -> None:
-    """Count a game's score as it grows, so that a game left unfinished still counts."""
-    reached = {"score": game.score, "reached_at": now}
-    best, _ = BestScore.objects.get_or_create(
-        study_id=game.study_id, participant_id=game.participant_id, defaults=reached
-    )
-    if best.score < game.score:
-        BestScore.objects.filter(pk=best.pk).update(**reached)
-
-
-def _name(player: Player | None) -> str:
-    return player.public_name if player else HIDDEN_NAME
+tallies: dict[
+    int, tuple[float, dict[int, int]]
+] = {}  # each study's players by score, and until when
 
 
 def top(study: Study) -> Entries:
-    bests = BestScore.objects.filter(study=study).select_related("participant__player")[:SIZE]
-    return [{"name": _name(best.participant.player), "score": best.score} for best in bests]
+    columns = ("participant__player__name", "participant__player__name_hidden", "score")
+    bests = BestScore.objects.filter(study=study).values_list(*columns)[:SIZE]
+    return [
+        {"name": HIDDEN_NAME if hidden or not name else name, "score": score}
+        for name, hidden, score in bests
+    ]
 
 
-def standing(game: Game) -> dict[str, int | None]:
+def _tally(study: Study) -> dict[int, int]:
+    until, tally = tallies.get(study.pk, (0.0, {}))
+    if (now := time.monotonic()) > until:
+        tally = dict(
+            BestScore.objects.filter(study=study)
+            .order_by()
+            .values_list("score")
+            .annotate(players=Count("*"))
+        )
+        players = sum(tally.values())
+        # However many there are, counting them takes a tiny share of the time.
+        tallies[study.pk] = (
+            now + max(_RECOUNT_SECONDS, players / 5000) if players > _CROWD else 0,
+            tally,
+        )
+    return tally
+
+
+def standing(study: Study, game: GameState) -> dict[str, int | None]:
     """Where the player of a finished game stands, by their best score."""
-    if not game.study.leaderboard:
+    if not study.leaderboard or game.best is None:
         return dict.fromkeys(["best", "rank", "players"])
-    bests = BestScore.objects.filter(study_id=game.study_id)
-    own = bests.get(participant_id=game.participant_id)
-    ahead = bests.filter(Q(score__gt=own.score) | Q(score=own.score, reached_at__lt=own.reached_at))
-    return {"best": own.score, "rank": ahead.count() + 1, "players": bests.count()}
+    tally, bests = _tally(study), BestScore.objects.filter(study=study)
+    higher, tied = (
+        sum(n for score, n in tally.items() if score > game.best),
+        tally.get(game.best, 0),
+    )
+    if higher < SIZE or sum(tally.values()) <= _CROWD:  # these ranks are exact
+        own = Subquery(bests.filter(participant=game.participant_id).values("reached_at"))
+        higher = bests.filter(score__gt=game.best).count()
+        tied = 1 + bests.filter(score=game.best, reached_at__lt=own).count()
+    rank = higher + max(tied, 1)
+    return {"best": game.best, "rank": rank, "players": max(sum(tally.values()), rank)}

@@ -5,22 +5,25 @@ from typing import Any
 from django.db import transaction
 
 from game import replies
+from game.loading import load_games
 from game.models import Game, Job, Player, Round, Study
 from game.participants import LINK_FIELDS, recruit_hash
 from game.rules import Author
+from game.state import RoundState
+from game.tables import Table, table_for
 
 FORMAT = "barsorbots-own-data/1"
 
 
-def _record(round_: Round) -> dict[str, Any]:
+def _record(table: Table, round_: RoundState) -> dict[str, Any]:
     """It tells no more about who wrote a text than the game has."""
     return {
         "game": round_.game_id,
         **{name: getattr(round_, name) for name in ("number", "dealt_at", "outcome")},
-        **replies.texts(round_),
+        **replies.texts(table, round_),
         "guess": round_.facing(Author(round_.guess)) if round_.guess else None,
         **{name: getattr(round_, name) for name in ("confidence", "response_ms")},
-        "truth": None if round_.is_open else replies.reveal(round_)["truth"],
+        "truth": None if round_.is_open else replies.reveal(table, round_)["truth"],
     }
 
 
@@ -29,15 +32,16 @@ def own_data(*, key: str, study: Study) -> dict[str, Any]:
     data = {"format": FORMAT, "study": study.slug, "stage_name": player and player.name}
     if not (participant := study.participants.filter(player__key=key).first()):
         return data | {"participant": None, "rounds": []}
-    rounds = Round.objects.filter(game__participant=participant).order_by(
-        "game__started_at", "number"
+    games = load_games([str(pk) for pk in participant.games.values_list("id", flat=True)])
+    rounds = sorted(
+        (r for game in games.values() for r in game.rounds), key=lambda r: (r.dealt_at, r.number)
     )
-    rounds = rounds.select_related("game__study", "snippet__generator", "real_snippet")
+    table = table_for(study)
     return data | {
         "participant": participant.pseudonym,
         "expertise": participant.expertise,
         **{name: getattr(participant, field) or None for name, field in LINK_FIELDS.items()},
-        "rounds": list(map(_record, rounds)),
+        "rounds": [_record(table, round_) for round_ in rounds],
     }
 
 

@@ -8,15 +8,14 @@ from django.db.models import Count, F, Max, Q, QuerySet
 from django.utils import timezone
 
 from game.models import Round, Snippet, Study
-from game.rules import Outcome, Phase
+from game.rules import SCORED, Outcome
 
 _AWAY = timedelta(minutes=2)  # after a round's deadline, before its player counts as gone
-_SCORED = [phase for phase in Phase if phase.scores]
 
 
 def activity(study: Study) -> dict[str, Any]:
     games, now = study.counted_games(), timezone.now()
-    answers = Round.objects.filter(game__in=games, outcome=Outcome.ANSWERED, phase__in=_SCORED)
+    answers = Round.objects.filter(game__in=games, outcome=Outcome.ANSWERED, phase__in=SCORED)
     unfinished = games.filter(ended_at=None).annotate(
         reached=Max("rounds__number"), due=Max("rounds__deadline")
     )
@@ -55,7 +54,7 @@ def stock_levels(study: Study) -> list[dict[str, Any]]:
 
 def by_fooling(study: Study) -> QuerySet[Snippet]:
     """Snippets by how many they fooled, and then by how few they did not."""
-    counted = Q(rounds__outcome=Outcome.ANSWERED, rounds__phase__in=_SCORED)
+    counted = Q(rounds__outcome=Outcome.ANSWERED, rounds__phase__in=SCORED)
     if study.is_draft:
         counted &= Q(rounds__game__origin__gt="")
     return (

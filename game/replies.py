@@ -6,101 +6,107 @@ from typing import Any
 from django.utils import timezone
 
 from game import leaderboard
-from game.models import Game, Round, Study
-from game.rules import Author, Phase, milliseconds
+from game.models import Study
+from game.rules import SCORED, Author, Outcome, Phase, milliseconds
+from game.state import GameState, RoundState
+from game.tables import Table
+from game.turns import ends_game
 
 Reply = dict[str, Any]
 
-_SCORED = [phase for phase in Phase if phase.scores]
+_UNTOLD: Reply = {"correct": None, "truth": None, "generator": None, "credit": None, "rhymes": ()}
 
 
 def _instruction(answer: str) -> list[str]:
     return ["this round only checks that you are reading,", f"so please choose {answer}"]
 
 
-def texts(round_: Round) -> Reply:
+def texts(table: Table, round_: RoundState) -> Reply:
     """`lines`, and in a pair `second_lines` too."""
-    if round_.snippet is None:
-        is_real = round_.truth == Author.REAL
-        if round_.game.study.layout != Study.Layout.PAIRED:
+    if round_.snippet_id is None:
+        is_real = round_.asked == Author.REAL
+        if table.study.layout != Study.Layout.PAIRED:
             return {"lines": _instruction("bars: real" if is_real else "bots: generated")}
         return dict.fromkeys(
             ["lines", "second_lines"], _instruction("text a" if is_real else "text b")
         )
-    shown = [round_.snippet, round_.real_snippet][:: -1 if round_.real_first else 1]
-    return {
-        key: each.lines for key, each in zip(["lines", "second_lines"], shown, strict=True) if each
-    }
+    lines = table.cards[round_.snippet_id].lines
+    if round_.real_snippet_id is None:
+        return {"lines": lines}
+    real = table.cards[round_.real_snippet_id].lines
+    first, second = (real, lines) if round_.real_first else (lines, real)
+    return {"lines": first, "second_lines": second}
 
 
-def _question(round_: Round) -> Reply:
+def _question(table: Table, game: GameState, round_: RoundState) -> Reply:
     return {
-        "id": str(round_.id),
-        "number": round_.number,
-        **texts(round_),
+        "id": round_.id,
+        "number": game.place(round_.number),
+        **texts(table, round_),
         "remaining_ms": milliseconds(round_.deadline - timezone.now()),
         "sudden_death": round_.phase == Phase.SUDDEN_DEATH,
     }
 
 
-def reveal(round_: Round) -> Reply:
-    """Who wrote a closed round. All null where the study gives no feedback."""
-    found: Reply = dict.fromkeys(["correct", "truth", "generator", "credit"]) | {"rhymes": []}
-    if not (round_.game.study.feedback or round_.phase == Phase.PRACTICE):
-        return found
-    found |= {"correct": bool(round_.correct), "truth": round_.facing(round_.truth)}
-    if snippet := round_.snippet:
-        generator, real = snippet.generator, round_.real_snippet
-        found["generator"] = generator and generator.name
-        found["credit"] = generator.description if generator else snippet.credit
-        found |= {"real_credit": real.credit} if real else {"rhymes": snippet.rhymes}
+def reveal(table: Table, round_: RoundState) -> Reply:
+    """Who wrote a closed round. All null where the study gives no feedback, or it was void."""
+    if (
+        not (table.study.feedback or round_.phase == Phase.PRACTICE)
+        or round_.outcome == Outcome.VOID
+    ):
+        return _UNTOLD
+    found = _UNTOLD | {"correct": bool(round_.correct), "truth": round_.facing(table.truth(round_))}
+    if round_.snippet_id is not None:
+        card = table.cards[round_.snippet_id]
+        found["generator"], found["credit"] = card.generator, card.credit
+        if round_.real_snippet_id is None:
+            found["rhymes"] = card.rhymes
+        else:
+            found["real_credit"] = table.cards[round_.real_snippet_id].credit
     return found
 
 
-def result(round_: Round) -> Reply:
+def result(table: Table, game: GameState, round_: RoundState) -> Reply:
     """A closed round. It is the same however often, and however late, it is read."""
-    study = round_.game.study
-    over = study.rules.ends_game(round_.number, round_.correct)
+    over = ends_game(table, game, round_)
     return {
-        **reveal(round_),
-        "score": round_.score if study.feedback or over else None,
+        **reveal(table, round_),
+        "score": round_.score if table.study.feedback or over else None,
         "over": over,
         "outcome": round_.outcome,
-        "number": round_.number,
+        "number": game.place(round_.number),
         "phase": round_.phase,
-        **texts(round_),
+        **texts(table, round_),
     }
 
 
-def _history(game: Game) -> list[bool | None]:
-    """Right, wrong or out of time, for each closed round."""
-    closed = game.rounds.filter(score__isnull=False).order_by("number")
-    return list(closed.values_list("correct", flat=True)) if game.study.feedback else []
-
-
-def _summary(game: Game) -> Reply:
-    study = game.study
-    misses = game.rounds.filter(correct=False, phase__in=_SCORED, snippet__generator__isnull=False)
-    names = misses.order_by("number").values_list("snippet__generator__name", flat=True)
-    fooled_by = Counter(names if study.feedback else ()).most_common()
+def _summary(table: Table, game: GameState) -> Reply:
+    study = table.study
+    misses = (
+        r.snippet_id
+        for r in game.rounds
+        if r.correct is False and r.phase in SCORED and study.feedback
+    )
+    fooled_by = Counter(
+        filter(None, (table.cards[pk].generator for pk in misses if pk))
+    ).most_common()
     return {
-        **leaderboard.standing(game),
+        **leaderboard.standing(study, game),
         "fooled_by": [{"generator": name, "times": times} for name, times in fooled_by],
         "debrief": study.debrief,
         "completion_code": study.completion_code,
-        "can_replay": not (game.participant.prolific_pid or study.completion_code),
+        "can_replay": not (game.is_recruit or study.completion_code),
     }
 
 
-def state(latest: Round) -> Reply:
-    """A game as of its latest round."""
-    game = latest.game
+def state(table: Table, game: GameState) -> Reply:
+    latest, feedback = game.rounds[-1], table.study.feedback
     return {
-        "game": str(game.id),
-        "score": game.score if game.study.feedback or game.over else None,
+        "game": game.id,
+        "score": game.score if feedback or game.over else None,
         "over": game.over,
-        "round": _question(latest) if latest.is_open else None,
-        "result": None if latest.is_open else result(latest),
-        "history": _history(game),
-        "summary": _summary(game) if game.over else None,
+        "round": _question(table, game, latest) if latest.is_open else None,
+        "result": None if latest.is_open else result(table, game, latest),
+        "history": game.history.copy() if feedback else [],
+        "summary": _summary(table, game) if game.over else None,
     }

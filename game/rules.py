@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 from random import Random
+from typing import NamedTuple
 
 CONFIDENCE = {1: "guessing", 2: "fairly sure", 3: "certain"}
 EXPERTISE = {1: "not at all", 2: "slightly", 3: "moderately", 4: "very", 5: "extremely"}
+_MILLISECOND = timedelta(milliseconds=1)
 
 
 class Author(StrEnum):
@@ -24,19 +26,18 @@ class Phase(StrEnum):
     ATTENTION = "attention"
     SUDDEN_DEATH = "sudden_death"
 
-    @property
-    def scores(self) -> bool:
-        return self in (Phase.MAIN, Phase.SUDDEN_DEATH)
+
+SCORED = (Phase.MAIN, Phase.SUDDEN_DEATH)
 
 
 class Outcome(StrEnum):
     OPEN = "open"
     ANSWERED = "answered"
     TIMEOUT = "timeout"
+    VOID = "void"  # it ran out while the site was down
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     outcome: Outcome
     guess: Author | None = None  # a late guess is not kept
     correct: bool | None = None  # a timeout is neither right nor wrong
@@ -89,4 +90,4 @@ def judge(*, truth: Author, guess: Author | None, deadline: datetime, now: datet
 
 
 def milliseconds(span: timedelta) -> int:
-    return max(span // timedelta(milliseconds=1), 0)
+    return max(span // _MILLISECOND, 0)

@@ -1,163 +1,136 @@
-"""Every change to a game. Each is one transaction, committed before the player hears of it.
+"""Every change to a game. Many share one transaction, which commits before any player hears of it.
 
-All of them lock the game's row first, so simultaneous requests take turns and cannot deadlock.
+A game stays in memory between its moves. Saving it succeeds only if nobody else has changed it
+meanwhile; otherwise it is read again, and the move is made again.
 """
 
-from collections import defaultdict
+from collections import OrderedDict
+from collections.abc import Sequence
 from datetime import datetime
 from http import HTTPStatus
-from random import SystemRandom
-from uuid import UUID
+from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from game import leaderboard, participants, players
-from game.dealing import Dealer
+from game import participants, players, replies, turns
 from game.errors import NotFoundError, RefusedError
-from game.models import Game, Player, Round, Study
-from game.rules import CONFIDENCE, Author, Outcome, Phase, judge, milliseconds
-from game.stock import decks_of
+from game.loading import games_of_rounds, load_games
+from game.models import Game, Player, Study
+from game.rules import Author
+from game.sql import save_games
+from game.state import GameState, RoundState
+from game.tables import Table, recent_table, table_for
 
-_rng = SystemRandom()
-_dealers: dict[int, Dealer] = defaultdict(lambda: Dealer(_rng))  # for each study, in this process
+_MOST_HELD = 30_000
 
-
-def _locked_games(key: str) -> QuerySet[Game]:
-    games = Game.objects.select_for_update(of=["self"]).select_related("study")
-    return games.filter(participant__player__key=key)
-
-
-def _own_game(key: str, game_id: UUID) -> Game:
-    if game := _locked_games(key).filter(id=game_id).first():
-        return game
-    raise NotFoundError("game")
+# By player, and by the id that their next move will name. Whoever uses a game takes it out first.
+held: OrderedDict[tuple[str, bool, str], GameState] = OrderedDict()
 
 
-def _rounds(game: Game) -> QuerySet[Round]:
-    return game.rounds.select_related("snippet__generator", "real_snippet")
+class Move(NamedTuple):
+    action: str  # read, next or guess
+    key: str
+    target: str  # the round's id for a guess, and otherwise the game's
+    at: datetime  # when it arrived: waiting for the database is not the player's time
+    guess: Author | None = None  # in a pair, about the first text
+    confidence: object = None
 
 
-def _save_progress(game: Game, now: datetime, *, over: bool) -> None:
-    game.ended_at = now if over else None
-    game.save(update_fields=["score", "ended_at"])
-    if game.study.leaderboard and (over or game.study.feedback):  # a rising score is feedback
-        leaderboard.record(game, now)
+Answer = replies.Reply | RefusedError
 
 
-def _settle(
-    game: Game,
-    round_: Round,
-    now: datetime,
-    guess: Author | None = None,
-    confidence: int | None = None,
-) -> None:
-    """Close an open round if it has a guess or has run out. A closed round stays as it is."""
-    verdict = judge(truth=round_.truth, guess=guess, deadline=round_.deadline, now=now)
-    if not round_.is_open or verdict.outcome == Outcome.OPEN:
-        return
-    game.score += bool(verdict.correct) and Phase(round_.phase).scores
-    round_.outcome, round_.correct, round_.score = verdict.outcome, verdict.correct, game.score
-    if verdict.guess and round_.dealt_at:
-        round_.guess, round_.confidence = verdict.guess, confidence
-        round_.response_ms = milliseconds(now - round_.dealt_at)
-    round_.save(update_fields=["outcome", "correct", "score", "guess", "confidence", "response_ms"])
-    over = game.study.rules.ends_game(round_.number, verdict.correct)
-    if verdict.correct or over:
-        _save_progress(game, now, over=over)
+def _hold(game: GameState) -> None:
+    if not game.over:
+        latest = game.rounds[-1]
+        held[game.key, latest.is_open, latest.id if latest.is_open else game.id] = game
+        if len(held) > _MOST_HELD:
+            held.popitem(last=False)
 
 
-def _latest_round(game: Game) -> Round:
-    """The game's last round, closed if its time has run out."""
-    latest = _rounds(game).latest("number")
-    _settle(game, latest, timezone.now())
-    return latest
-
-
-def _contents(game: Game, phase: Phase) -> dict[str, object] | None:
-    if phase == Phase.ATTENTION:
-        return {"asked": _rng.choice(list(Author))}
-    earlier = Round.objects.filter(game__participant_id=game.participant_id)
-    seen = {
-        each for shown in earlier.values_list("snippet_id", "real_snippet_id") for each in shown
+def _find_games(moves: Sequence[Move]) -> list[tuple[GameState | None, bool]]:
+    """Each move's game, and whether it has just been read."""
+    found = [held.pop((move.key, move.action == "guess", move.target), None) for move in moves]
+    missed = [move for move, game in zip(moves, found, strict=True) if not game]
+    ids = games_of_rounds({move.target for move in missed if move.action == "guess"})
+    wanted = {
+        move: ids.get(move.target) if move.action == "guess" else move.target for move in missed
     }
-    layout = game.study.layout
-    paired = layout == Study.Layout.PAIRED or (layout == Study.Layout.MIXED and _rng.random() < 0.5)
-    if not (dealt := _dealers[game.study_id].deal(decks_of(game.study), seen, paired=paired)):
-        return None
-    pair = {"real_snippet_id": dealt[0], "real_first": _rng.random() < 0.5} if paired else {}
-    return {"snippet_id": dealt[-1], **pair}
+    loaded = load_games({pk for pk in wanted.values() if pk})
+    return [
+        (game, False) if game else (loaded.get(wanted[move] or ""), True)
+        for move, game in zip(moves, found, strict=True)
+    ]
 
 
-def _deal(game: Game, number: int) -> Round | None:
-    rules = game.study.rules
-    if (contents := _contents(game, phase := rules.phase(number, str(game.id)))) is None:
-        return None
-    now = timezone.now()
-    return game.rounds.create(
-        number=number, phase=phase, dealt_at=now, deadline=rules.deadline(now), **contents
-    )
+def _make(move: Move, table: Table, game: GameState) -> RoundState | None:
+    """Returns the round that was guessed at, if any."""
+    if move.action == "guess":
+        round_ = next(each for each in reversed(game.rounds) if each.id == move.target)
+        turns.settle(table, game, round_, move.at, move.guess, move.confidence)
+        return round_
+    if game.rounds:
+        turns.settle(table, game, game.rounds[-1], move.at)
+    if move.action == "next":
+        turns.advance(table, game)
+    return None
 
 
-def _advance(game: Game) -> Round:
-    latest = _latest_round(game)
-    if latest.is_open or game.over:
-        return latest
-    if dealt := _deal(game, latest.number + 1):
-        return dealt
-    _save_progress(game, timezone.now(), over=True)  # nothing is left to deal fairly
-    return latest
+def _play_once(moves: dict[int, Move], answers: dict[int, Answer]) -> None:
+    """One move for each game. Any other, or one on a game that was out of date, gets no answer."""
+    made: dict[str, tuple[int, Table, GameState, RoundState | None]] = {}
+    for (index, move), (game, is_fresh) in zip(
+        moves.items(), _find_games(list(moves.values())), strict=True
+    ):
+        if not game or game.key != move.key:
+            answers[index] = NotFoundError("round" if move.action == "guess" else "game")
+        elif game.id not in made:
+            try:
+                guessed = _make(move, table := recent_table(game.study_id), game)
+            except RefusedError as refusal:
+                answers[index] = refusal
+                continue
+            if game.has_changed or is_fresh:  # only a save can show that a held game is current
+                made[game.id] = index, table, game, guessed
+    changed = [game for _, _, game, _ in made.values() if game.has_changed]
+    for outdated in {game.id for game in changed} - save_games(changed):
+        del made[outdated]
+    for index, table, game, guessed in made.values():
+        answers[index] = (
+            replies.result(table, game, guessed) if guessed else replies.state(table, game)
+        )
+        _hold(game)
 
 
-def start_game(*, key: str, study: Study, entry: participants.Entry) -> Round:
-    """The open round of the player's unfinished game, or else of a new one.
+def play(moves: Sequence[Move]) -> list[Answer]:
+    """Only the first guess at a round counts, and every move is safe to repeat."""
+    answers: dict[int, Answer] = {}
+    while left := {index: move for index, move in enumerate(moves) if index not in answers}:
+        _play_once(left, answers)
+    return [answers[index] for index in range(len(moves))]
 
-    A recruit has one game only, and gets its last round again once it is over.
-    """
+
+def play_one(move: Move) -> replies.Reply:
+    if isinstance(answer := play([move])[0], RefusedError):
+        raise answer
+    return answer
+
+
+def start_game(*, key: str, study: Study, entry: participants.Entry) -> replies.Reply:
+    """The player's unfinished game with a round open, or else a new one. A recruit has only one."""
+    table_for(study)
+
+    def go_on(game: Game) -> replies.Reply:
+        return play_one(Move("next", key, str(game.id), timezone.now()))
+
     with transaction.atomic():
-        # There may be no game to lock yet, so simultaneous starts take turns on the player.
-        player = Player.objects.select_for_update(no_key=True).get(id=players.enrol(key).id)
+        # There may be no game yet, so simultaneous starts take turns on the player.
+        locked = Player.objects.select_for_update(no_key=True).filter(key=key)
+        player = locked.first() or locked.get(id=players.enrol(key).id)
         participant = participants.admit(study, player, entry)
-        games = _locked_games(key).filter(participant=participant)
-        if participant.prolific_pid and (only := games.first()):
-            return _advance(only)
-        unfinished = games.filter(ended_at=None).first()
-        if unfinished and (resumed := _advance(unfinished)).is_open:
+        resumed = (game := participants.game_to_resume(participant)) and go_on(game)
+        if resumed and (participant.prolific_pid or not resumed["over"]):
             return resumed
         if study.status == Study.Status.CLOSED:
             raise RefusedError("This study has closed.", HTTPStatus.CONFLICT)
-        game = Game.objects.create(study=study, participant=participant)
-        if first := _deal(game, 1):
-            return first
-        game.delete()
-    raise RefusedError(
-        "You have seen all that this study can deal. Well played!", HTTPStatus.CONFLICT
-    )
-
-
-@transaction.atomic
-def read_game(*, key: str, game_id: UUID) -> Round:
-    """The game's latest round, open or closed."""
-    return _latest_round(_own_game(key, game_id))
-
-
-@transaction.atomic
-def next_round(*, key: str, game_id: UUID) -> Round:
-    """The open round, dealt now if there is none; the last round if the game is over."""
-    return _advance(_own_game(key, game_id))
-
-
-def submit_guess(*, key: str, round_id: UUID, guess: Author, confidence: object = None) -> Round:
-    """The closed round. Only the first guess counts. In a pair, it is about the first text."""
-    now = timezone.now()  # before any lock: waiting for the database is not the player's time
-    with transaction.atomic():
-        game = _locked_games(key).filter(rounds__id=round_id).first()
-        if game is None:
-            raise NotFoundError("round")
-        round_ = _rounds(game).get(id=round_id)
-        level = None
-        if game.study.confidence and round_.is_open:
-            level = participants.rating(confidence, CONFIDENCE, "confidence")
-        _settle(game, round_, now, round_.facing(guess), level)
-        return round_
+        return go_on(Game.objects.create(study=study, participant=participant))

@@ -2,16 +2,17 @@
 
 from http import HTTPStatus
 
+from django.db import Error as DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
-from game import actions, leaderboard, participants, players
+from game import actions, leaderboard, limits, participants, players
 from game.models import Study
 from game.names import LONGEST_NAME
 from game.rules import CONFIDENCE, EXPERTISE
-from game.stock import decks_of
+from game.tables import table_for
 
 DEFAULT_STUDY = "starter"
 RESEARCHER = "game.change_study"  # the permission that opens the dashboard, and drafts
@@ -69,11 +70,12 @@ def api(request: HttpRequest, method: str, **fixed: str) -> HttpResponse:
         return JsonResponse(
             refusal, status=HTTPStatus.METHOD_NOT_ALLOWED, headers={"Allow": method}
         )
-    if int(request.headers.get("Content-Length") or 0) > actions.LARGEST_MESSAGE:
-        refusal = {"error": f"A request may have {actions.LARGEST_MESSAGE} bytes."}
-        return JsonResponse(refusal, status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
     is_researcher = "study" in fixed and request.user.has_perm(RESEARCHER)
-    visitor = actions.Visitor(players.token_in(request.COOKIES), is_researcher)
+    visitor = actions.Visitor(
+        players.token_in(request.COOKIES),
+        limits.network_of(request.META.get("REMOTE_ADDR")),
+        is_researcher,
+    )
     status, reply = actions.perform(visitor, request.body, **fixed)
     return JsonResponse(reply, status=status, safe=False)
 
@@ -86,6 +88,11 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
     """200 once a game can be played."""
-    live = Study.objects.filter(status=Study.Status.LIVE)
-    ready = any(decks_of(study).can_deal for study in live)
+    try:
+        ready = any(
+            table_for(study).decks.can_deal
+            for study in Study.objects.exclude(status=Study.Status.DRAFT).order_by("id")
+        )
+    except DatabaseError:
+        ready = False
     return JsonResponse({"ready": ready}, status=200 if ready else HTTPStatus.SERVICE_UNAVAILABLE)

@@ -1,5 +1,6 @@
 """Uploading a study's texts, and browsing them."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -11,22 +12,23 @@ from barsorbots.errors import StudyError
 from game import progress
 from game.models import Job, Snippet, Study
 
-LARGEST_UPLOAD_MB = 50
 _PAGE = 25
 
 
 def upload(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         file = request.FILES.get("file")
-        if file and (file.size or 0) <= LARGEST_UPLOAD_MB * 2**20:
+        if file and (file.size or 0) <= settings.LARGEST_UPLOAD_MB * 2**20:
             job = jobs.request(study, Job.Kind.PREVIEW, subject=file.name, file=file.read())
             return redirect("dashboard:preview", study.slug, job.pk)
         messages.error(
             request,
-            f"Choose a file of up to {LARGEST_UPLOAD_MB} MB. "
+            f"Choose a file of up to {settings.LARGEST_UPLOAD_MB} MB. "
             "The import_study command takes larger ones.",
         )
-    return render(request, "dashboard/upload.html", {"study": study, "largest": LARGEST_UPLOAD_MB})
+    return render(
+        request, "dashboard/upload.html", {"study": study, "largest": settings.LARGEST_UPLOAD_MB}
+    )
 
 
 def preview(request: HttpRequest, study: Study, job_id: int) -> HttpResponse:

@@ -10,7 +10,8 @@ from django.db.models import F, OuterRef, Subquery
 def fill(apps: Any, schema_editor: Any) -> None:
     names = ("Study", "Snippet", "Participant", "Game", "Round", "BestScore")
     studies, snippets, participants, games, rounds, bests = (
-        apps.get_model("game", name).objects for name in names
+        apps.get_model("game", name).objects.db_manager(schema_editor.connection.alias)
+        for name in names
     )
     # Exports keep the ids that they had.
     snippets.update(number=F("id"), source_text=F("text"))

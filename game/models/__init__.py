@@ -1,6 +1,7 @@
 """What is stored. The database is the only truth; caches can always be rebuilt from it."""
 
 from game.models.jobs import Job
+from game.models.outages import Heartbeat, Outage
 from game.models.play import BestScore, Game, Participant, Player, Round, Withdrawal
 from game.models.stock import Generator, Snippet
 from game.models.study import Study
@@ -9,7 +10,9 @@ __all__ = [
     "BestScore",
     "Game",
     "Generator",
+    "Heartbeat",
     "Job",
+    "Outage",
     "Participant",
     "Player",
     "Round",

@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from game.ids import new_id
 from game.models.stock import Snippet
 from game.models.study import Study
 from game.names import HIDDEN_NAME, LONGEST_NAME
@@ -65,10 +66,11 @@ class Withdrawal(models.Model):
 
 
 class Game(models.Model):
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    id = models.UUIDField(primary_key=True, default=new_id)
     study = models.ForeignKey(Study, models.PROTECT, related_name="games")
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="games")
     score = models.PositiveIntegerField(default=0)
+    version = models.BigIntegerField(default=0)  # a new random number at every change
     started_at = models.DateTimeField(default=timezone.now)  # and consent was given
     ended_at = models.DateTimeField(null=True)
     # Only an imported game has these: the study that it was played in, and its id there.
@@ -85,21 +87,19 @@ class Game(models.Model):
     def __str__(self) -> str:
         return str(self.id)
 
-    @property
-    def over(self) -> bool:
-        return self.ended_at is not None
-
 
 class Round(models.Model):
     """Written when it is dealt, and updated once when it is answered or runs out."""
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    id = models.UUIDField(primary_key=True, default=new_id)
     game = models.ForeignKey(Game, models.CASCADE, related_name="rounds", db_index=False)
     number = models.PositiveIntegerField()
     phase = models.CharField(max_length=12, default=Phase.MAIN.value)
     # In a pair this is the generated one, and `guess` is what the player called it.
     snippet = models.ForeignKey(Snippet, models.PROTECT, null=True, related_name="rounds")
-    real_snippet = models.ForeignKey(Snippet, models.PROTECT, null=True, related_name="pairings")
+    real_snippet = models.ForeignKey(
+        Snippet, models.PROTECT, null=True, related_name="pairings", db_index=False
+    )
     real_first = models.BooleanField(null=True)
     asked = models.CharField(
         max_length=10, blank=True
@@ -125,7 +125,9 @@ class Round(models.Model):
                     correct__isnull=False,
                 )
                 | Q(
-                    outcome__in=[Outcome.OPEN.value, Outcome.TIMEOUT.value], guess="", correct=None
+                    outcome__in=[Outcome.OPEN.value, Outcome.TIMEOUT.value, Outcome.VOID.value],
+                    guess="",
+                    correct=None,
                 ),
             ),
         ]
@@ -136,14 +138,6 @@ class Round(models.Model):
     @property
     def is_open(self) -> bool:
         return self.outcome == Outcome.OPEN
-
-    @property
-    def truth(self) -> Author:
-        return self.snippet.truth if self.snippet else Author(self.asked)
-
-    def facing(self, author: Author) -> Author:
-        """Players speak of the first text, and records of `snippet`. This converts either way."""
-        return author.other if self.real_first else author
 
 
 class BestScore(models.Model):

@@ -3,7 +3,6 @@
 from django.db import models
 
 from game.models.study import Study
-from game.rules import Author
 
 
 class Generator(models.Model):
@@ -53,11 +52,3 @@ class Snippet(models.Model):
 
     def __str__(self) -> str:
         return f"snippet {self.number}"
-
-    @property
-    def truth(self) -> Author:
-        return Author.REAL if self.generator_id is None else Author.GENERATED
-
-    @property
-    def lines(self) -> list[str]:
-        return self.text.split("\n")

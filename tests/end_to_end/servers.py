@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,6 +30,11 @@ def free_port():
         return listener.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @contextmanager
 def running(command, is_ready, **options):
     with tempfile.NamedTemporaryFile("w+") as log:
@@ -47,6 +52,17 @@ def running(command, is_ready, **options):
             process.wait(30)
 
 
+class Database(str):
+    """Its URL, and a way to stop and start it."""
+
+    def start(self):
+        self.stack = ExitStack()
+        self.process = self.stack.enter_context(self.run())
+
+    def stop(self):
+        self.stack.close()
+
+
 @contextmanager
 def postgresql():
     initdb, port = program("initdb"), free_port()
@@ -59,19 +75,17 @@ def postgresql():
             initdb,
             "-D",
             folder,
-            "-U",
-            "test",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--locale=C",
-            "-N",
+            *["-U", "test", "-A", "trust", "-E", "UTF8", "--locale=C", "-N"],
         ]
         subprocess.run(create, check=True, capture_output=True, **options)
         command = [program("postgres"), "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", folder]
-        with running(command, lambda log: "ready to accept" in log, **options):
-            yield f"postgres://test@127.0.0.1:{port}/postgres"
+        database = Database(f"postgres://test@127.0.0.1:{port}/postgres")
+        database.run = lambda: running(command, lambda log: "ready to accept" in log, **options)
+        database.start()
+        try:
+            yield database
+        finally:
+            database.stop()
 
 
 @contextmanager
@@ -89,8 +103,8 @@ class Site:
 
 
 @contextmanager
-def site(environment):
-    command = [sys.executable, ROOT / "manage.py", "serve", "--port", 0]
+def site(environment, *options):
+    command = [sys.executable, ROOT / "manage.py", "serve", "--port", 0, *options]
     with running(command, lambda log: "Play at" in log, env=os.environ | environment) as process:
         yield Site(re.search(r"http://[\d.:]+", process.output())[0], environment, process)
         assert "Traceback" not in process.output(), process.output()

@@ -56,8 +56,8 @@ class ApiPlayer:
 
     def answer(self, right=True, **more):
         dealt = Round.objects.get(id=self.state["round"]["id"])
-        truth = dealt.facing(dealt.truth)
-        guess = truth if right else truth.other
+        is_real = dealt.snippet.generator is None if dealt.snippet else dealt.asked == "real"
+        guess = "real" if (is_real or bool(dealt.real_first)) == right else "generated"
         return self.post(f"rounds/{dealt.id}/guess", {"guess": guess, **more}).json()
 
     def play(self, answers):

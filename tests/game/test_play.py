@@ -17,7 +17,7 @@ def test_an_open_round_says_nothing_about_its_author(player):
     assert state["round"] == {
         "id": str(Round.objects.get().id),
         "number": 1,
-        "lines": Round.objects.get().snippet.lines,
+        "lines": Round.objects.get().snippet.text.split("\n"),
         "remaining_ms": 15_000,
         "sudden_death": False,
     }
@@ -111,7 +111,7 @@ def test_leaving_does_not_dodge_sudden_death(player, clock):
     clock.advance(3600)
     state = player.start()
     assert (state["game"] != abandoned, state["score"]) == (True, 0)
-    assert Game.objects.get(id=abandoned).over
+    assert Game.objects.get(id=abandoned).ended_at
 
 
 def test_an_abandoned_game_keeps_its_rounds(study, player, clock):
@@ -177,9 +177,8 @@ def test_nothing_is_stored_without_consent(player):
         ("{", 400),
         (b"\xff\xfe\xfd", 400),
         ("[" * 4000, 400),
-        ({"guess": "real", "padding": "x" * 5000}, 413),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_a_bad_guess_gets_a_message_and_leaves_the_round_open(player, body, status):
     reply = player.post(f"rounds/{player.start()['round']['id']}/guess", body)
@@ -202,7 +201,7 @@ def test_the_database_refuses_a_timeout_that_is_also_wrong(player):
 
 def test_a_round_costs_a_fixed_number_of_queries(player, django_assert_max_num_queries):
     player.play([True] * 20)
-    with django_assert_max_num_queries(2 + 10):  # the test's own two look up the answer
+    with django_assert_max_num_queries(3 + 5):  # the test's own three look up the answer
         player.answer()
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(4):
         player.next()

@@ -57,7 +57,7 @@ async function guess({ guess, confidence }) {
   const result = await ask("guess", { round: state.round.id, guess, confidence: Number(confidence) || undefined });
   if (!result) return;
   stopCountdown();
-  const history = [...state.history, result.outcome === "timeout" ? null : result.correct];
+  const history = [...state.history, ...({ void: [], timeout: [null] }[result.outcome] ?? [result.correct])];
   state = { ...state, round: null, result, history, score: result.score, over: result.over };
   showReveal(state);
   connection.refreshLeaderboard();
@@ -82,7 +82,8 @@ async function withdraw() {
   showWithdrawn();
 }
 
-const entersSuddenDeath = () => settings.suddenDeath && state.result.number === settings.fixedRounds;
+const entersSuddenDeath = () =>
+  settings.suddenDeath && state.result.number === settings.fixedRounds && state.result.outcome !== "void";
 const answers = [...document.querySelectorAll("[data-guess]")];
 onPress(byId("start"), start);
 onPress(byId("again"), start);

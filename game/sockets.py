@@ -1,0 +1,83 @@
+"""The WebSocket: the same actions as the HTTP API, answered in order, and the live leaderboard."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+import orjson
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.http import parse_cookie
+from django.http.request import split_domain_port, validate_host
+
+from game import actions, batching, limits, live, players
+from game.errors import RefusedError
+from game.metrics import SOCKETS
+from game.services import Move
+from game.stock import find_study
+
+PATH = "/ws/studies/"
+
+Event = dict[str, Any]
+Receive, Send = Callable[[], Awaitable[Event]], Callable[[Event], Awaitable[None]]
+
+_open: Counter[str | None] = Counter()  # for each address
+
+
+def _is_from_our_page(headers: dict[str, str]) -> bool:
+    """Browsers attach cookies to sockets that any site opens, so this stands in for CSRF."""
+    host = headers.get("host", "")
+    with suppress(ValueError):
+        is_ours = urlsplit(headers.get("origin", "")).netloc == host
+        return is_ours and validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+    return False
+
+
+async def _reply_to(visitor: actions.Visitor, text: str | bytes, slug: str) -> bytes:
+    try:
+        work = actions.prepare(visitor, text, study=slug)
+        answer = await (batching.play(work) if isinstance(work, Move) else batching.in_thread(work))
+    except (RefusedError, DatabaseError) as error:
+        answer = error
+    status, reply = actions.conclude(answer)
+    return orjson.dumps({"status": status, "reply": reply})
+
+
+async def serve_socket(scope: Event, receive: Receive, send: Send) -> None:
+    """A client that does not read holds up its own two tasks, and nobody else's."""
+    await receive()
+    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    address, slug = (
+        limits.network_of(scope["client"] and scope["client"][0]),
+        scope["path"].removeprefix(PATH),
+    )
+    study = None
+    if _is_from_our_page(headers) and not (address and _open[address] >= limits.MOST_SOCKETS):
+        with suppress(RefusedError, DatabaseError):  # the page falls back to HTTP, which says why
+            study = live.watched(slug) or await batching.in_thread(find_study, slug)
+    if study is None:
+        return await send({"type": "websocket.close"})
+
+    async def push_leaderboard() -> None:
+        with suppress(OSError):
+            await live.watch(study, lambda text: send({"type": "websocket.send", "text": text}))
+
+    visitor = actions.Visitor(players.token_in(parse_cookie(headers.get("cookie", ""))), address)
+    await send({"type": "websocket.accept"})
+    _open[address] += 1
+    pusher = asyncio.create_task(push_leaderboard())
+    try:
+        with SOCKETS.track_inprogress(), suppress(OSError):  # the player has just left
+            while (event := await receive())["type"] == "websocket.receive":
+                reply = await _reply_to(
+                    visitor, event.get("text") or event.get("bytes") or "", slug
+                )
+                await send({"type": "websocket.send", "text": reply.decode()})
+    finally:
+        pusher.cancel()
+        _open[address] -= 1
+        if not _open[address]:
+            del _open[address]

@@ -1,0 +1,140 @@
+"""The only hand-written SQL: save many games at once, on PostgreSQL or SQLite.
+
+The rows travel as JSON, so the statements are the same for any number of them.
+"""
+
+import functools
+from collections.abc import Sequence
+from random import getrandbits
+from typing import Any
+
+import orjson
+from django.db import connection, transaction
+
+from game.state import GameState
+
+Columns = dict[str, str]  # each one's type on PostgreSQL
+
+_GAME = {
+    "id": "uuid",
+    "was": "bigint",
+    "version": "bigint",
+    "score": "integer",
+    "ended_at": "timestamptz",
+}
+_BEST = {
+    "game_id": "uuid",
+    "study_id": "bigint",
+    "participant_id": "bigint",
+    "score": "integer",
+    "reached_at": "timestamptz",
+}
+_ANSWER = {
+    **{"outcome": "text", "guess": "text", "correct": "boolean"},
+    **{"confidence": "smallint", "response_ms": "integer", "score": "integer"},
+}
+_CLOSED = {"id": "uuid", "game_id": "uuid", **_ANSWER}
+_DEALT = {
+    **{"id": "uuid", "game_id": "uuid", "number": "integer", "phase": "text", "asked": "text"},
+    **{"dealt_at": "timestamptz", "deadline": "timestamptz"},
+    **{"snippet_id": "bigint", "real_snippet_id": "bigint", "real_first": "boolean"},
+}
+# As Django stores these types in SQLite.
+_SQLITE_FORMS = {
+    "uuid": "replace({}, '-', '')",
+    "timestamptz": "replace(replace({}, 'T', ' '), '+00:00', '')",
+}
+
+
+def _rows(vendor: str, parameter: str, columns: Columns) -> str:
+    if vendor == "postgresql":
+        typed = ", ".join(f"{name} {kind}" for name, kind in columns.items())
+        return f"json_to_recordset(%({parameter})s::json) AS new({typed})"
+    values = (
+        _SQLITE_FORMS.get(kind, "{}").format(f"json_extract(value, '$.{name}')") + f" AS {name}"
+        for name, kind in columns.items()
+    )
+    return f"(SELECT {', '.join(values)} FROM json_each(%({parameter})s)) AS new"
+
+
+@functools.cache
+def _statements(vendor: str) -> tuple[str, dict[str, str]]:
+    """The first claims the games that nobody else has changed. The others are for those alone."""
+    claim = f"""UPDATE game_game
+        SET version = new.version, score = new.score, ended_at = new.ended_at
+        FROM {_rows(vendor, "games", _GAME)}
+        WHERE game_game.id = new.id AND game_game.version = new.was RETURNING game_game.id"""
+    claimed = (
+        "SELECT id FROM claimed"
+        if vendor == "postgresql"
+        else "SELECT value FROM json_each(%(claimed)s)"
+    )
+    best = ", ".join(list(_BEST)[1:])
+    return claim, {
+        "closed": f"""UPDATE game_round SET {", ".join(f"{name} = new.{name}" for name in _ANSWER)}
+            FROM {_rows(vendor, "closed", _CLOSED)}
+            WHERE game_round.id = new.id AND new.game_id IN ({claimed})""",
+        "dealt": f"""INSERT INTO game_round ({", ".join(_DEALT)}, outcome, guess, imported_id)
+            SELECT {", ".join(_DEALT)}, 'open', '', '' FROM {_rows(vendor, "dealt", _DEALT)}
+            WHERE game_id IN ({claimed})""",
+        "bests": f"""INSERT INTO game_bestscore ({best})
+            SELECT {best} FROM {_rows(vendor, "bests", _BEST)} WHERE game_id IN ({claimed})
+            ON CONFLICT (participant_id) DO UPDATE
+            SET score = excluded.score, reached_at = excluded.reached_at
+            WHERE excluded.score > game_bestscore.score""",
+    }
+
+
+def _execute(rows: dict[str, list[dict[str, Any]]]) -> list[str]:
+    parameters = {name: orjson.dumps(some).decode() for name, some in rows.items() if some}
+    claim, writes = _statements(connection.vendor)
+    needed = {name: write for name, write in writes.items() if name in parameters}
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # One message is one transaction. Scans look cheap while the tables are young.
+            parts = "".join(f", {name} AS ({write})" for name, write in needed.items())
+            cursor.execute(
+                "SET LOCAL enable_seqscan = off; "
+                f"WITH claimed AS ({claim}){parts} SELECT replace(id::text, '-', '') FROM claimed",
+                parameters,
+            )
+            cursor.nextset()
+            return [pk for [pk] in cursor.fetchall()]
+        with transaction.atomic():
+            cursor.execute(claim, parameters)
+            claimed = [pk for [pk] in cursor.fetchall()]
+            for write in needed.values():
+                cursor.execute(write, parameters | {"claimed": orjson.dumps(claimed).decode()})
+        return claimed
+
+
+def save_games(games: Sequence[GameState]) -> set[str]:
+    """In one transaction. Returns the ids of those that were saved; the others are out of date."""
+    rows: dict[str, list[dict[str, Any]]] = {"games": [], "closed": [], "dealt": [], "bests": []}
+    for game in sorted(games, key=lambda game: game.id):  # so that two batches lock in one order
+        was, game.version = game.version, getrandbits(62)
+        rows["games"].append(
+            {
+                "id": game.id,
+                "was": was,
+                "version": game.version,
+                "score": game.score,
+                "ended_at": game.ended_at,
+            }
+        )
+        for round_ in game.unsaved:
+            kind, columns = ("dealt", _DEALT) if round_.is_open else ("closed", _CLOSED)
+            rows[kind].append({name: getattr(round_, name) for name in columns})
+        if game.best_at:
+            rows["bests"].append(
+                dict(
+                    zip(
+                        _BEST,
+                        (game.id, game.study_id, game.participant_id, game.best, game.best_at),
+                        strict=True,
+                    )
+                )
+            )
+        game.unsaved, game.best_at, game.has_changed = [], None, False
+    claimed = set(_execute(rows)) if games else set()
+    return {game.id for game in games if game.id.replace("-", "") in claimed}
