@@ -6,22 +6,25 @@ from typing import Any
 from django.utils import timezone
 
 from game.models import Job, Study
+from game.models.jobs import DASHBOARD_QUEUE
 
 RUN_JOBS = "barsorbots.run_jobs"
 
 logger = logging.getLogger(__name__)
 
 
-def wake_worker() -> None:
-    """If this fails the job waits, and the next message finds it."""
+def wake_worker(queue: str = DASHBOARD_QUEUE) -> bool:
+    """If this fails the job waits, and the scheduler tries again."""
     from kombu.exceptions import OperationalError
 
     from barsorbots.celery import app  # slow to import
 
     try:
-        app.send_task(RUN_JOBS, retry=False)
+        app.send_task(RUN_JOBS, [queue], queue=queue, retry=False, expires=60)
     except (OperationalError, OSError) as error:
         logger.warning("Could not reach the workers: %s", error)
+        return False
+    return True
 
 
 def latest(study: Study, *kinds: str, **which: Any) -> Job | None:

@@ -106,6 +106,7 @@ if _redis_url := os.environ.get("REDIS_URL"):
     }
 
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if _redis_url:
@@ -156,6 +157,8 @@ LOGGING = {
     "disable_existing_loggers": False,
     "handlers": {"console": {"class": "logging.StreamHandler"}},
     "loggers": {
+        # Scanners try other host names all day, and the visitor is told with a 400.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
         "django": {"handlers": ["console"], "level": "ERROR"},
         **{
             app: {"handlers": ["console"], "level": "WARNING", "propagate": False}

@@ -1,18 +1,30 @@
 """First use: the database, and the place for corpora and weights."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from game.sql import advisory_lock
 from generation.fixtures import Fixtures
 from generation.workspace import Workspace
 
+_SET_UP = 0xBA25_0B07  # any number that is ours
 
-def set_up_lock() -> FileLock:
+
+@contextmanager
+def set_up_lock() -> Iterator[None]:
     """Two commands started together must not both migrate, or both install the starter."""
-    return FileLock(settings.DATA_DIR / "set_up.lock")
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA_DIR / "set_up.lock"):
+            yield
+        return
+    with advisory_lock(_SET_UP):  # they may be on different machines
+        yield
 
 
 def migrate_if_needed() -> None:

@@ -15,6 +15,7 @@ from generation.corpus import Passage
 from generation.fixtures import Fixtures
 from generation.workspace import STARTER
 
+MOST_STOCK = 5000  # snippets that workers bring a generator to, unless it has a limit of its own
 _UNMATCHED = UUID(int=0)  # the stock version that a migration leaves to ask for matching
 STARTER_DESCRIPTION = (
     "This set is not rap: the human bars are public-domain poems from Project Gutenberg. "
@@ -26,7 +27,11 @@ def add_harvest(stock: Stock, name: str, record: Mapping[str, Any], model: str) 
     """A generator's snippets with their provenance, as `Harvest.as_record` gives them."""
     network = {"kind": "lstm", "description": describe(model)} if model in GENERATORS else {}
     fields = {key: value for key, value in record.items() if key not in ("snippets", "rejections")}
+    if network and name != model:
+        fields["decoding"] = fields["decoding"] | {"model": model}
     generator = stock.generator(name, **network | fields)
+    if (precision := fields["decoding"].get("precision")) != generator.decoding.get("precision"):
+        generator.decoding["also_in"] = sorted({precision, *generator.decoding.get("also_in", ())})
     (rejections := Counter(generator.rejections)).update(record["rejections"])
     generator.rejections = dict(rejections)
     for snippet in map(dict, record["snippets"]):
@@ -55,8 +60,11 @@ def install_starter(fixtures: Fixtures) -> None:
     study = Study(
         slug=STARTER, title="Old-school verse", description=STARTER_DESCRIPTION, corpus=STARTER
     )
+    growth = {"corpus": STARTER, "most_stock": MOST_STOCK}
     real = fixtures.read_real(gutenberg.read_lines())
-    install_study(study, real, {name: fixtures.read_generated(name) for name in GENERATORS})
+    install_study(
+        study, real, {name: fixtures.read_generated(name) | growth for name in GENERATORS}
+    )
 
 
 def prepare_database() -> None:

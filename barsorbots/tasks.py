@@ -1,4 +1,4 @@
-"""What a worker does: each job that a researcher has asked for, once."""
+"""What a worker does: each job that a researcher or the scheduler has asked for, once."""
 
 import logging
 import tempfile
@@ -23,8 +23,9 @@ from barsorbots.errors import FIXABLE
 from barsorbots.fitting import fit_sample, sample_of
 from barsorbots.importing import import_file, preview
 from barsorbots.jobs import RUN_JOBS
+from barsorbots.restocking import restock
 from game.export import round_rows
-from game.models import Job
+from game.models import Generator, Job
 from game.models.jobs import HEARTBEAT_SECONDS
 
 logger = logging.getLogger(__name__)
@@ -59,11 +60,17 @@ def _fit(job: Job, folder: Path) -> Changes:
     return {"result": summary, "file": packed.getvalue()}
 
 
+def _restock(job: Job, folder: Path) -> Changes:
+    restock(Generator.objects.get(jobs=job), int(job.subject))
+    return {}
+
+
 _WORK: dict[str, Callable[[Job, Path], Changes]] = {
     Job.Kind.PREVIEW: _preview,
     Job.Kind.IMPORT: _import,
     Job.Kind.AUDIT: _audit,
     Job.Kind.FIT: _fit,
+    Job.Kind.RESTOCK: _restock,
 }
 
 
@@ -97,15 +104,15 @@ def _run(job: Job) -> None:
         )
         changes = {"state": Job.State.FAILED, "error": cause, "file": b""}
     if row.update(**changes, updated_at=timezone.now()) and changes["state"] == Job.State.DONE:
-        job.study.jobs.filter(kind=job.kind, id__lt=job.pk).exclude(
+        job.study.jobs.filter(kind=job.kind, generator=job.generator_id, id__lt=job.pk).exclude(
             state__in=Job.UNFINISHED
         ).delete()
 
 
 @app.task(name=RUN_JOBS)
-def run_jobs() -> None:
+def run_jobs(queue: str) -> None:
     close_old_connections()
-    waiting = Job.objects.filter(state=Job.State.WAITING).order_by("id")
+    waiting = Job.objects.filter(state=Job.State.WAITING, queue=queue).order_by("id")
     while job := waiting.first():
         if waiting.filter(pk=job.pk).update(state=Job.State.RUNNING, updated_at=timezone.now()):
             _run(job)

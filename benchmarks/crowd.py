@@ -89,7 +89,8 @@ class Requests:
         self._reader, self._writer = await asyncio.open_connection("127.0.0.1", port)
         self.transport, csrf = self._writer.transport, "c" * 32
         cookies = f"barsorbots_player={secrets.token_hex(32)}; csrftoken={csrf}"
-        self._headers = f"Host: 127.0.0.1\r\nCookie: {cookies}\r\nX-CSRFToken: {csrf}\r\nContent-Type: application/json"
+        self._headers = f"Host: 127.0.0.1\r\nCookie: {cookies}\r\nX-CSRFToken: {csrf}\r\n"
+        self._headers += "Content-Type: application/json"
 
     async def ask(self, message: dict[str, Any]) -> Any:
         paths = {

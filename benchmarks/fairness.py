@@ -8,6 +8,7 @@ import string
 import sys
 from dataclasses import replace
 from random import Random
+from typing import Any
 
 import django
 import numpy as np
@@ -19,7 +20,7 @@ from game.dealing import Dealer, Decks
 GAMES, ROUNDS = 500, 12
 
 
-def shape(text: str) -> list[float]:
+def shape(text: str) -> list[Any]:
     """Written apart from the product's own features, on purpose."""
     words = [len(line.split()) for line in text.split("\n")]
     counts = [

@@ -193,7 +193,7 @@ def main() -> None:
     parser.add_argument("--otree", nargs=2)
     parser.add_argument("--stored", type=int, default=0, help="measure again with this many rounds")
     arguments = parser.parse_args()
-    resource.setrlimit(resource.RLIMIT_NOFILE, [resource.getrlimit(resource.RLIMIT_NOFILE)[1]] * 2)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     for name in arguments.cases:
         if arguments.otree and name in ON_OTREE:
             run_otree(f"oTree, {name}", CASES[name], Path(arguments.otree[0]), arguments.otree[1])

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -20,9 +21,11 @@ from game.services import Move
 from game.stock import find_study
 
 PATH = "/ws/studies/"
+_MOST_FLOODS = 100  # messages past the limits, before the socket is closed
 
 Event = dict[str, Any]
-Receive, Send = Callable[[], Awaitable[Event]], Callable[[Event], Awaitable[None]]
+Receive = Callable[[], Awaitable[Event]]
+Send = Callable[[Event], Awaitable[None]]
 
 _open: Counter[str | None] = Counter()  # for each address
 
@@ -36,14 +39,14 @@ def _is_from_our_page(headers: dict[str, str]) -> bool:
     return False
 
 
-async def _reply_to(visitor: actions.Visitor, text: str | bytes, slug: str) -> bytes:
+async def _reply_to(visitor: actions.Visitor, text: str | bytes, slug: str) -> tuple[int, str]:
     try:
         work = actions.prepare(visitor, text, study=slug)
         answer = await (batching.play(work) if isinstance(work, Move) else batching.in_thread(work))
     except (RefusedError, DatabaseError) as error:
         answer = error
     status, reply = actions.conclude(answer)
-    return orjson.dumps({"status": status, "reply": reply})
+    return status, orjson.dumps({"status": status, "reply": reply}).decode()
 
 
 async def serve_socket(scope: Event, receive: Receive, send: Send) -> None:
@@ -68,14 +71,19 @@ async def serve_socket(scope: Event, receive: Receive, send: Send) -> None:
     visitor = actions.Visitor(players.token_in(parse_cookie(headers.get("cookie", ""))), address)
     await send({"type": "websocket.accept"})
     _open[address] += 1
-    pusher = asyncio.create_task(push_leaderboard())
+    pusher, floods = asyncio.create_task(push_leaderboard()), 0
     try:
         with SOCKETS.track_inprogress(), suppress(OSError):  # the player has just left
             while (event := await receive())["type"] == "websocket.receive":
-                reply = await _reply_to(
+                status, reply = await _reply_to(
                     visitor, event.get("text") or event.get("bytes") or "", slug
                 )
-                await send({"type": "websocket.send", "text": reply.decode()})
+                await send({"type": "websocket.send", "text": reply})
+                if status != HTTPStatus.OK:
+                    await asyncio.sleep(0)  # a refusal waits for nothing, and must not hog the loop
+                    floods += status == HTTPStatus.TOO_MANY_REQUESTS
+                    if floods > _MOST_FLOODS:
+                        return await send({"type": "websocket.close", "code": 1008})
     finally:
         pusher.cancel()
         _open[address] -= 1

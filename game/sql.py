@@ -1,10 +1,11 @@
-"""The only hand-written SQL: save many games at once, on PostgreSQL or SQLite.
+"""The hand-written SQL, chiefly to save many games at once on PostgreSQL or SQLite.
 
 The rows travel as JSON, so the statements are the same for any number of them.
 """
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from random import getrandbits
 from typing import Any
 
@@ -138,3 +139,22 @@ def save_games(games: Sequence[GameState]) -> set[str]:
         game.unsaved, game.best_at, game.has_changed = [], None, False
     claimed = set(_execute(rows)) if games else set()
     return {game.id for game in games if game.id.replace("-", "") in claimed}
+
+
+@contextmanager
+def advisory_lock(number: int) -> Iterator[None]:
+    """PostgreSQL only."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [number])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [number])
+
+
+@contextmanager
+def one_moment() -> Iterator[None]:
+    """Every read inside sees the same database, whatever is written meanwhile. PostgreSQL only."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        yield

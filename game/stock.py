@@ -10,6 +10,8 @@ from game.dealing import Decks
 from game.errors import NotFoundError
 from game.models import Snippet, Study
 
+_CACHE_SECONDS = 24 * 60 * 60  # since each change of stock leaves its old decks behind
+
 logger = logging.getLogger(__name__)
 
 
@@ -42,7 +44,7 @@ def decks_of(study: Study) -> Decks:
     key = f"decks/2/{study.stock_version}"
     try:
         if (decks := cache.get(key)) is None:
-            cache.set(key, decks := _read_decks(study), timeout=None)
+            cache.set(key, decks := _read_decks(study), timeout=_CACHE_SECONDS)
     except RedisError as error:
         logger.warning("Dealing from the database, because Redis failed: %s", error)
         return _read_decks(study)

@@ -37,7 +37,7 @@ class SnippetSource:
     """Holds what every generator of one corpus shares: its templates and its screen."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
+        self._corpus, self._samplers = corpus, dict[tuple[str, str | None], Sampler]()
         self.screen, self._templates = Screen(corpus.train), Templates(corpus.train)
 
     def real(self, seed: int) -> tuple[list[Passage], dict[str, int]]:
@@ -96,5 +96,6 @@ class SnippetSource:
         self, checkpoint: Path, precision: str | None = None, **settings: Any
     ) -> dict[str, Any]:
         """One generator's snippets for a study, with all that says where they came from."""
-        harvest = self.generate(load_sampler(checkpoint, precision), **settings)
-        return harvest.as_record(sha256_of(checkpoint))
+        if (key := (digest := sha256_of(checkpoint), precision)) not in self._samplers:
+            self._samplers[key] = load_sampler(checkpoint, precision)
+        return self.generate(self._samplers[key], **settings).as_record(digest)

@@ -9,7 +9,13 @@ from hypothesis import settings
 _data_folder = tempfile.TemporaryDirectory(prefix="barsorbots-tests-")
 atexit.register(_data_folder.cleanup)
 os.environ["BARSORBOTS_DATA"] = _data_folder.name
-for _name in ("DATABASE_URL", "REDIS_URL", "BARSORBOTS_HOSTS"):
+for _name in (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "BARSORBOTS_HOSTS",
+    "BARSORBOTS_URL",
+    "BARSORBOTS_METRICS_TOKEN",
+):
     os.environ.pop(_name, None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -37,6 +37,16 @@ def _current_audit(study: Study) -> Job:
     )
 
 
+def _restocking(study: Study) -> list[Job]:
+    """For each generator, the job that is under way, and the last failure since it last worked."""
+    found = (
+        study.jobs.filter(kind=Job.Kind.RESTOCK)
+        .exclude(state=Job.State.DONE)
+        .select_related("generator")
+    )
+    return list({(job.generator_id, job.is_pending): job for job in found.order_by("id")}.values())
+
+
 def _watched(request: HttpRequest, study: Study) -> dict[str, Any]:
     link = request.build_absolute_uri(study.path)
     return {
@@ -47,6 +57,7 @@ def _watched(request: HttpRequest, study: Study) -> dict[str, Any]:
         "stock": progress.stock_levels(study),
         "audit": (audited := _current_audit(study)),
         "audited": (audited.result or {}).get("generators", {}).items(),
+        "restocking": _restocking(study),
         "fitting": jobs.latest(study, Job.Kind.FIT),
         "fit": jobs.latest(study, Job.Kind.FIT, state=Job.State.DONE),
     }

@@ -14,6 +14,15 @@ def add_generator_arguments(parser: CommandParser, default: str = "all trained")
     )
 
 
+def add_limit_argument(parser: CommandParser) -> None:
+    parser.add_argument(
+        "--most",
+        type=between(0, 100_000),
+        metavar="N",
+        help="the stock that workers may top a generator up to (default: 5,000, or 0 for openai:)",
+    )
+
+
 def add_decoding_arguments(parser: CommandParser) -> None:
     parser.add_argument("--seed", type=SEED, default=0, help="default: 0")
     parser.add_argument(

@@ -3,10 +3,11 @@
 from game.models.jobs import Job
 from game.models.outages import Heartbeat, Outage
 from game.models.play import BestScore, Game, Participant, Player, Round, Withdrawal
-from game.models.stock import Generator, Snippet
+from game.models.stock import Artifact, Generator, Snippet
 from game.models.study import Study
 
 __all__ = [
+    "Artifact",
     "BestScore",
     "Game",
     "Generator",

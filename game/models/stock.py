@@ -13,6 +13,9 @@ class Generator(models.Model):
     kind = models.CharField(max_length=50)
     description = models.CharField(max_length=300, help_text="Shown to players at the reveal.")
     checkpoint_sha256 = models.CharField(max_length=64)  # empty where the weights are unknown
+    corpus = models.CharField(max_length=50, blank=True)  # if it learned from one
+    corpus_sha256 = models.CharField(max_length=64, blank=True)  # empty for the built-in one
+    most_stock = models.PositiveIntegerField(default=0)  # that workers may bring it to
     decoding = models.JSONField(default=dict)
     rejections = models.JSONField(
         default=dict, help_text="How many samples were rejected, for each reason."
@@ -23,6 +26,16 @@ class Generator(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Artifact(models.Model):
+    """A checkpoint or a corpus that a generator needs, gzipped."""
+
+    sha256 = models.CharField(max_length=64, primary_key=True)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.sha256
 
 
 class Snippet(models.Model):

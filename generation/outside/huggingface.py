@@ -1,7 +1,9 @@
 """A causal model from the Hugging Face hub or a folder, sampled as the built-in networks are."""
 
+import functools
 import hashlib
 from collections.abc import Iterator, Sequence
+from importlib.metadata import version
 from typing import Any
 
 import torch
@@ -14,39 +16,50 @@ from generation.outside.tasks import Reply, Settings, Task
 _AT_ONCE = 16
 
 
+@functools.lru_cache(2)
+def _load(name: str) -> tuple[Any, Any, str]:
+    """The tokenizer, the model, and the hash of its weights."""
+    try:
+        import transformers
+    except ImportError:
+        raise GenerationError(
+            "hf: needs an extra. Run: pip install 'barsorbots[huggingface]'"
+        ) from None
+    try:  # neither pickles nor a model's own code are ever run
+        tokenizer = transformers.AutoTokenizer.from_pretrained(
+            name, padding_side="left", trust_remote_code=False
+        )
+        model = transformers.AutoModelForCausalLM.from_pretrained(
+            name, use_safetensors=True, trust_remote_code=False
+        )
+    except (OSError, ValueError) as error:
+        raise GenerationError(f"Cannot load {name} as a causal model: {error}") from error
+    tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+    # The model's own defaults would add penalties that the provenance does not record.
+    model.generation_config = transformers.GenerationConfig(
+        eos_token_id=model.generation_config.eos_token_id or tokenizer.eos_token_id,
+        pad_token_id=tokenizer.pad_token_id,
+    )
+    weights = hashlib.sha256()
+    for tensor in model.state_dict().values():
+        weights.update(tensor.flatten().view(torch.uint8).numpy().data)
+    # Half precision is slow on most processors.
+    return (
+        tokenizer,
+        model.cuda() if torch.cuda.is_available() else model.float(),
+        weights.hexdigest(),
+    )
+
+
 class HuggingFace:
     def __init__(self, model: str, examples: Sequence[str], settings: Settings) -> None:
-        try:
-            import transformers
-        except ImportError:
-            raise GenerationError(
-                "hf: needs an extra. Run: pip install 'barsorbots[huggingface]'"
-            ) from None
-        try:  # neither pickles nor a model's own code are ever run
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(
-                model, padding_side="left", trust_remote_code=False
-            )
-            self._model = transformers.AutoModelForCausalLM.from_pretrained(
-                model, use_safetensors=True, trust_remote_code=False
-            )
-        except (OSError, ValueError) as error:
-            raise GenerationError(f"Cannot load {model} as a causal model: {error}") from error
-        self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
+        self._tokenizer, self._model, self.checkpoint_sha256 = _load(model)
         self._settings, self._is_chat = settings, bool(self._tokenizer.chat_template)
-        weights = hashlib.sha256()
-        for tensor in self._model.state_dict().values():
-            weights.update(tensor.flatten().view(torch.uint8).numpy().data)
-        self.description = "A pretrained language model."
-        self.checkpoint_sha256 = weights.hexdigest()
-        self.provenance = {"transformers": transformers.__version__}
-        # Half precision is slow on most processors.
-        self._model = self._model.cuda() if torch.cuda.is_available() else self._model.float()
-        ends = self._model.generation_config.eos_token_id or self._tokenizer.eos_token_id
-        self._ends = set(torch.tensor(ends).flatten().tolist())
-        # The model's own defaults would add penalties that the provenance does not record.
-        self._model.generation_config = transformers.GenerationConfig(
-            eos_token_id=ends, pad_token_id=self._tokenizer.pad_token_id
+        self._ends = set(
+            torch.tensor(self._model.generation_config.eos_token_id).flatten().tolist()
         )
+        self.description = "A pretrained language model."
+        self.provenance = {"transformers": version("transformers")}
 
     def _prompt(self, task: Task) -> list[int]:
         """With as many of the examples as the model has room for."""

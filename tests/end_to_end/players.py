@@ -22,6 +22,8 @@ def guess_for(lines, right=True):
 
 
 class WebPlayer:
+    address = "127.0.0.1"  # that a proxy would report for its socket
+
     def __init__(self, site):
         self.url = site.url
         self.http = httpx.Client(base_url=site.url, trust_env=False, timeout=60)
@@ -42,6 +44,7 @@ class WebPlayer:
 
     def socket(self, path="/ws/studies/starter", origin=None):
         cookie = {"Cookie": f"barsorbots_player={self.http.cookies['barsorbots_player']}"}
+        cookie["X-Forwarded-For"] = self.address
         address = self.url.replace("http", "ws") + path
         return connect(address, origin=origin or self.url, additional_headers=cookie, proxy=None)
 

@@ -17,8 +17,9 @@ from tests.support import ROOT, unavailable
 
 
 def program(*names):
-    # Debian keeps PostgreSQL's server programs off the PATH.
-    folders = [*map(str, Path("/usr/lib/postgresql").glob("*/bin")), os.environ["PATH"]]
+    # Debian keeps PostgreSQL's server programs and nginx off the PATH.
+    folders = [os.environ.get("BARSORBOTS_TEST_PROGRAMS", "/usr/sbin"), "/usr/sbin"]
+    folders += [*map(str, Path("/usr/lib/postgresql").glob("*/bin")), os.environ["PATH"]]
     for name in names:
         if found := shutil.which(name, path=os.pathsep.join(folders)):
             return found

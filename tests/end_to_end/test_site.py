@@ -6,14 +6,16 @@ from pathlib import Path
 from random import Random
 from threading import Barrier
 
+import psutil
 import pytest
-import redis
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from generation.config import GENERATORS
 from tests.end_to_end import servers
+from tests.end_to_end.cluster import eventually
 from tests.end_to_end.players import WebPlayer, guess_for, receive
 from tests.support import manage
+from tests.texts import made_up, write_snippets
 
 
 def six_at_once(action):
@@ -104,23 +106,24 @@ def test_a_killed_server_loses_no_guess_and_keeps_the_deadline(site):
         player = WebPlayer(doomed)
         player.play([True, True])
         before = player.start()
+        [worker] = psutil.Process(doomed.process.pid).children()
         doomed.process.kill()
     player.http.base_url = site.url
     after = player.start()
     assert (after["score"], after["round"]["id"]) == (2, before["round"]["id"])
     assert after["round"]["remaining_ms"] < before["round"]["remaining_ms"]
+    eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE, 30)
 
 
-def test_play_goes_on_when_redis_is_flushed_or_down(site):
-    port = servers.free_port()
-    with servers.site(site.environment | {"REDIS_URL": f"redis://127.0.0.1:{port}"}) as second:
-        player = WebPlayer(second)
-        with servers.redis(port) as url, redis.from_url(url) as cache:
-            for _ in range(2):
-                player.play([True])
-                assert len(cache.keys("*decks*")) == 1
-                cache.flushall()
-        assert player.play([True])[0]["score"] == 3
+def test_the_worker_that_serve_starts_tops_up_stock(site, tmp_path):
+    def run(*arguments):
+        return json.loads(
+            manage(*arguments, "--study", "low", "--json", environment=site.environment).stdout
+        )
+
+    run("import_study", write_snippets(tmp_path / "a.csv", real=made_up(100)))
+    add = ("add_generator", "--generator", "ngram:2", "--count", 5)
+    eventually(lambda: run(*add)["snippets"] == 105)
 
 
 def test_no_visitors_address_is_stored_or_logged(site):

@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 
 from barsorbots.auditing import launch_warnings
 from barsorbots.management.base import ReportingCommand, between, open_study
-from barsorbots.management.generating import add_decoding_arguments
+from barsorbots.management.generating import add_decoding_arguments, add_limit_argument
 from barsorbots.writing import add_generator
 from game.models import Snippet
 from generation.harvesting import describe_rejections
@@ -48,6 +48,7 @@ class Command(ReportingCommand):
             "--corpus",
             help="learn from this; default: the study's, or else real texts that are set aside",
         )
+        add_limit_argument(parser)
         add_decoding_arguments(parser)
 
     def report(self, **options: Any) -> tuple[object, str]:

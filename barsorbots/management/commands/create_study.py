@@ -6,10 +6,10 @@ from barsorbots.auditing import launch_warnings
 from barsorbots.lifecycle import new_study
 from barsorbots.management.base import ReportingCommand, between
 from barsorbots.management.designing import add_design_arguments, design_in, next_step
-from barsorbots.management.generating import add_decoding_arguments
+from barsorbots.management.generating import add_decoding_arguments, add_limit_argument
 from barsorbots.storage import workspace
 from barsorbots.studies import STARTER_DESCRIPTION, install_study, prepare_database
-from barsorbots.writing import CorpusWriters
+from barsorbots.writing import CorpusWriters, for_restocking
 from game.models import Study
 from generation.config import GENERATORS
 from generation.harvesting import describe_rejections
@@ -37,6 +37,7 @@ class Command(ReportingCommand):
         parser.add_argument(
             "--count", type=between(1, 100_000), default=600, help="for each generator (600)"
         )
+        add_limit_argument(parser)
         add_decoding_arguments(parser)
         add_design_arguments(parser)
 
@@ -59,7 +60,10 @@ class Command(ReportingCommand):
         real, rejections = writers.source.real(options["seed"])
         if not real:
             raise CommandError(f"No held-out snippet of {name!r} can be played. Import more songs.")
-        harvests = {name_for(model): writers.record(model, options) for model in models}
+        harvests = {
+            name_for(model): writers.record(model, options) | for_restocking(model, options, name)
+            for model in models
+        }
         install_study(study, real, harvests)
 
         sources = {"real": {"snippets": len(real), "rejections": rejections}} | {
