@@ -12,7 +12,7 @@ from django.db import Error as DatabaseError
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "barsorbots.settings")
 _http: Any = get_asgi_application()  # sets Django up, so it must come before the imports below
 
-from game import gate, outages, sockets  # noqa: E402
+from game import gate, outages, shortcut, sockets  # noqa: E402
 from game.batching import in_thread  # noqa: E402
 
 
@@ -28,8 +28,14 @@ def _heartbeat() -> asyncio.Task[None]:
     return asyncio.create_task(_keep_beating())
 
 
+async def _route(scope: sockets.Event, receive: sockets.Receive, send: sockets.Send) -> None:
+    if scope["type"] == "websocket":
+        await sockets.serve_socket(scope, receive, send)
+    elif not await shortcut.serve_move(scope, receive, send):
+        await _http(scope, receive, send)
+
+
 async def application(scope: sockets.Event, receive: sockets.Receive, send: sockets.Send) -> None:
-    _heartbeat()
-    await gate.guard(
-        sockets.serve_socket if scope["type"] == "websocket" else _http, scope, receive, send
-    )
+    if scope["type"] != "lifespan":
+        _heartbeat()
+        await gate.guard(_route, scope, receive, send)

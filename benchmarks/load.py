@@ -52,9 +52,9 @@ CASES = {
     "flat-out": Case(),
     "short-games": Case(accuracy=PEOPLE),
     "500": Case(500, 5, seconds=30, warm_up=10),
-    "5000": Case(5000, 5, PEOPLE, seconds=120, warm_up=10),
+    "5000": Case(5000, 5, PEOPLE, seconds=60, warm_up=10),
     "sqlite": Case(database="sqlite"),
-    "sqlite-5000": Case(5000, 5, PEOPLE, "sqlite", seconds=120, warm_up=10),
+    "sqlite-5000": Case(5000, 5, PEOPLE, "sqlite", seconds=60, warm_up=10),
     "http": Case(http=True),
 }
 ON_OTREE = ("flat-out", "500")
@@ -150,6 +150,8 @@ def otree(project: Path, command: str) -> Iterator[tuple[int, Any, Any]]:
             shutil.copytree(project, f"{folder}/game", copy_function=shutil.copyfile),
             servers.free_port(),
         )
+        Path(copy).chmod(0o700)
+        Path(copy, "_static").mkdir(exist_ok=True)
         variables = {
             "DATABASE_URL": database.replace("postgres:", "postgresql:"),
             "OTREE_PRODUCTION": "1",

@@ -1,12 +1,9 @@
 """Start-up, a round over each transport, and the export, on a throw-away SQLite site."""
 
 import json
-import sqlite3
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import closing
-from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
@@ -15,7 +12,6 @@ from tests.end_to_end import servers
 from tests.end_to_end.players import WebPlayer, guess_for, receive
 
 ROUNDS = 300
-COPIES = 1_000
 
 
 def time_start(label: str, environment: dict[str, str]) -> None:
@@ -54,19 +50,6 @@ def time_play(site: Any) -> None:
         time_rounds("WebSocket", player.start(), over_socket)
 
 
-def multiply_rounds(database: Path) -> None:
-    """Copy every round many times within its game, which is far quicker than playing them."""
-    with closing(sqlite3.connect(database)) as connection, connection:
-        connection.execute(
-            """WITH RECURSIVE copies(n) AS (SELECT 1 UNION SELECT n + 1 FROM copies WHERE n < ?)
-            INSERT INTO game_round (id, number, game_id, snippet_id, dealt_at, deadline, outcome,
-                guess, correct, response_ms, score)
-            SELECT lower(hex(randomblob(16))), number + 1000 * n, game_id, snippet_id, dealt_at,
-                deadline, outcome, guess, correct, response_ms, score FROM game_round, copies""",
-            [COPIES - 1],
-        )
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         environment = {"BARSORBOTS_DATA": folder, "DATABASE_URL": "", "REDIS_URL": ""}
@@ -74,13 +57,11 @@ def main() -> None:
             time_start(label, environment)
         with servers.site(environment) as site:
             time_play(site)
-        for scale in (1, COPIES):
-            if scale > 1:
-                multiply_rounds(Path(folder, "barsorbots.sqlite3"))
-            for suffix in ("csv", "jsonl", "parquet"):
-                command = ["manage.py", "export_guesses", "--output", f"{folder}/out.{suffix}"]
-                label = f"export about {2 * ROUNDS * scale:,} rounds to {suffix}"
-                time_python(label, *command, environment=environment)
+        for suffix in ("csv", "jsonl", "parquet"):
+            command = ["manage.py", "export_guesses", "--output", f"{folder}/out.{suffix}"]
+            time_python(
+                f"export {2 * ROUNDS} rounds to {suffix}", *command, environment=environment
+            )
 
 
 if __name__ == "__main__":

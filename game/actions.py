@@ -125,6 +125,18 @@ def prepare(visitor: Visitor, text: str | bytes, **fixed: str) -> Move | Callabl
     action = str((message := _parse(text) | fixed).get("action"))
     if action in _MOVES:
         return _move(visitor, action, message)
+    is_plain_start = (
+        action == "start" and message.get("consent") is True and not message.get("PROLIFIC_PID")
+    )
+    if is_plain_start and (visitor.key, action, message["study"]) in services.held:
+        visitor.spend(limits.OWN_CHANGES, limits.GAMES)
+        return Move(
+            action,
+            visitor.key,
+            message["study"],
+            timezone.now(),
+            otherwise=partial(_start, visitor, message),
+        )
     if action not in _OTHERS:
         raise RefusedError(f"Choose an action from: {', '.join([*_OTHERS, *_MOVES])}.")
     return partial(_OTHERS[action], visitor, message)

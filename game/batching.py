@@ -1,6 +1,7 @@
 """Group commit: moves that arrive while one batch is being saved share the next transaction."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -15,8 +16,10 @@ from game.services import Answer, Move
 Result = TypeVar("Result")
 
 _LARGEST_BATCH = 500
-_GATHER_SECONDS = 0.004  # when busy, since a transaction costs as much as twenty moves
+# A transaction costs as much as twenty moves, so a busy site waits for more: longer, the more play.
+_GATHER_SECONDS, _FOR_EACH_SOCKET, _LONGEST_GATHER = 0.002, 4e-6, 0.025
 
+sockets: Counter[str | None] = Counter()  # that are open, for each address
 _batch_thread = ThreadPoolExecutor(1, "moves")
 _other_threads = ThreadPoolExecutor(2, "actions")
 _waiting: list[tuple[Move, asyncio.Future[Answer]]] = []
@@ -59,7 +62,9 @@ async def _save_waiting() -> None:
                 future.set_result(answer)
         BATCH_SECONDS.observe(loop.time() - began)
         if _waiting or len(batch) > 1:
-            await asyncio.sleep(_GATHER_SECONDS)
+            await asyncio.sleep(
+                min(_GATHER_SECONDS + _FOR_EACH_SOCKET * sockets.total(), _LONGEST_GATHER)
+            )
 
 
 def play(move: Move) -> asyncio.Future[Answer]:

@@ -2,7 +2,7 @@
 
 import time
 
-from django.db.models import Count, Subquery
+from django.db.models import Count, Q
 
 from game.models import BestScore, Study
 from game.names import HIDDEN_NAME
@@ -30,18 +30,10 @@ def top(study: Study) -> Entries:
 def _tally(study: Study) -> dict[int, int]:
     until, tally = tallies.get(study.pk, (0.0, {}))
     if (now := time.monotonic()) > until:
-        tally = dict(
-            BestScore.objects.filter(study=study)
-            .order_by()
-            .values_list("score")
-            .annotate(players=Count("*"))
-        )
-        players = sum(tally.values())
+        scores = BestScore.objects.filter(study=study).order_by().values_list("score")
+        tally = dict(scores.annotate(players=Count("*")))
         # However many there are, counting them takes a tiny share of the time.
-        tallies[study.pk] = (
-            now + max(_RECOUNT_SECONDS, players / 5000) if players > _CROWD else 0,
-            tally,
-        )
+        tallies[study.pk] = now + max(_RECOUNT_SECONDS, sum(tally.values()) / 5000), tally
     return tally
 
 
@@ -50,13 +42,13 @@ def standing(study: Study, game: GameState) -> dict[str, int | None]:
     if not study.leaderboard or game.best is None:
         return dict.fromkeys(["best", "rank", "players"])
     tally, bests = _tally(study), BestScore.objects.filter(study=study)
-    higher, tied = (
-        sum(n for score, n in tally.items() if score > game.best),
-        tally.get(game.best, 0),
-    )
-    if higher < SIZE or sum(tally.values()) <= _CROWD:  # these ranks are exact
-        own = Subquery(bests.filter(participant=game.participant_id).values("reached_at"))
-        higher = bests.filter(score__gt=game.best).count()
-        tied = 1 + bests.filter(score=game.best, reached_at__lt=own).count()
-    rank = higher + max(tied, 1)
-    return {"best": game.best, "rank": rank, "players": max(sum(tally.values()), rank)}
+    players, higher = sum(tally.values()), sum(n for score, n in tally.items() if score > game.best)
+    ahead = Q(score__gt=game.best) | Q(score=game.best, reached_at__lt=game.best_at)
+    if players <= _CROWD:
+        counts = bests.aggregate(players=Count("*"), ahead=Count("score", filter=ahead))
+        players, rank = counts["players"], counts["ahead"] + 1
+    elif higher < SIZE:  # it must agree with the board
+        rank = bests.filter(ahead, score__gte=game.best).count() + 1
+    else:
+        rank = higher + max(tally.get(game.best, 0), 1)
+    return {"best": game.best, "rank": rank, "players": max(players, rank)}

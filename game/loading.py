@@ -26,7 +26,11 @@ def load_games(ids: Collection[str]) -> dict[str, GameState]:
         "participant__prolific_pid",
     )
     rows = Game.objects.filter(id__in=ids, origin="").values_list(
-        *columns, "version", "participant__bestscore__score", "ended_at"
+        *columns,
+        "version",
+        "participant__bestscore__score",
+        "participant__bestscore__reached_at",
+        "ended_at",
     )
     games = {
         str(pk): GameState(str(pk), key, study, who, bool(pid), *rest)

@@ -94,14 +94,16 @@ def _admit_recruit(
     return recruit
 
 
-def admit(study: Study, player: Player, entry: Entry) -> Participant:
-    """Call this in a transaction that has locked the player."""
+def admit(study: Study, player: Player, entry: Entry) -> tuple[Participant, bool]:
+    """Also whether they have just walked in. The player must be locked."""
     own = study.participants.filter(player=player).first()
     if own and entry.recruit.get("prolific_pid") in (None, own.prolific_pid):
-        return own
+        return own, False
     if entry.recruit:
-        return _admit_recruit(study, player, entry, own)
+        return _admit_recruit(study, player, entry, own), False
     if study.completion_code and not study.is_draft:
         raise RefusedError(_FROM_PROLIFIC, HTTPStatus.FORBIDDEN)
     expertise = _expertise(study, entry)
-    return study.participants.create(player=player, pseudonym=str(player.id), expertise=expertise)
+    return study.participants.create(
+        player=player, pseudonym=str(player.id), expertise=expertise
+    ), True

@@ -34,8 +34,9 @@ def name_of(key: str) -> str:
     return Player.objects.filter(key=key).values_list("name", flat=True).first() or stage_name(key)
 
 
-def enrol(key: str) -> Player:
-    return Player.objects.get_or_create(key=key, defaults={"name": stage_name(key)})[0]
+def enrol_and_lock(key: str) -> Player:
+    Player.objects.bulk_create([Player(key=key, name=stage_name(key))], ignore_conflicts=True)
+    return Player.objects.select_for_update(no_key=True).get(key=key)
 
 
 def rename(*, key: str, name: object) -> Player:

@@ -5,9 +5,10 @@ meanwhile; otherwise it is read again, and the move is made again.
 """
 
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from http import HTTPStatus
+from random import getrandbits
 from typing import NamedTuple
 
 from django.db import transaction
@@ -15,8 +16,9 @@ from django.utils import timezone
 
 from game import participants, players, replies, turns
 from game.errors import NotFoundError, RefusedError
+from game.ids import new_id
 from game.loading import games_of_rounds, load_games
-from game.models import Game, Player, Study
+from game.models import Game, Study
 from game.rules import Author
 from game.sql import save_games
 from game.state import GameState, RoundState
@@ -24,41 +26,44 @@ from game.tables import Table, recent_table, table_for
 
 _MOST_HELD = 30_000
 
-# By player, and by the id that their next move will name. Whoever uses a game takes it out first.
-held: OrderedDict[tuple[str, bool, str], GameState] = OrderedDict()
+# By player, and by the move that they will make next. Whoever uses a game takes it out first.
+held: OrderedDict[tuple[str, str, str], GameState] = OrderedDict()
 
 
 class Move(NamedTuple):
-    action: str  # read, next or guess
+    action: str  # read, next, guess, or start for a player whose last game is held
     key: str
-    target: str  # the round's id for a guess, and otherwise the game's
+    target: str  # the round's id for a guess, the study's slug for a start, or else the game's id
     at: datetime  # when it arrived: waiting for the database is not the player's time
     guess: Author | None = None  # in a pair, about the first text
-    confidence: object = None
+    confidence: int | None = None
+    otherwise: Callable[[], replies.Reply] | None = None  # a start from the database
 
 
 Answer = replies.Reply | RefusedError
 
 
-def _hold(game: GameState) -> None:
-    if not game.over:
-        latest = game.rounds[-1]
-        held[game.key, latest.is_open, latest.id if latest.is_open else game.id] = game
-        if len(held) > _MOST_HELD:
-            held.popitem(last=False)
+def _hold(table: Table, game: GameState, *, has_just_ended: bool) -> None:
+    """A finished game is held only from its end, which is how it is known to be the latest."""
+    if (latest := game.rounds[-1]).is_open:
+        held[game.key, "guess", latest.id] = game
+    elif has_just_ended or not game.over:
+        held[game.key, "next", game.id] = game
+    elif not game.is_recruit:
+        held[game.key, "start", table.study.slug] = game
+    if len(held) > _MOST_HELD:
+        held.popitem(last=False)
 
 
 def _find_games(moves: Sequence[Move]) -> list[tuple[GameState | None, bool]]:
     """Each move's game, and whether it has just been read."""
-    found = [held.pop((move.key, move.action == "guess", move.target), None) for move in moves]
-    missed = [move for move, game in zip(moves, found, strict=True) if not game]
+    found = [held.pop((move.key, move.action, move.target), None) for move in moves]
+    missed = [move for move, game in zip(moves, found, strict=True) if not (game or move.otherwise)]
     ids = games_of_rounds({move.target for move in missed if move.action == "guess"})
-    wanted = {
-        move: ids.get(move.target) if move.action == "guess" else move.target for move in missed
-    }
-    loaded = load_games({pk for pk in wanted.values() if pk})
+    ids |= {move.target: move.target for move in missed if move.action != "guess"}
+    loaded = load_games(set(ids.values()))
     return [
-        (game, False) if game else (loaded.get(wanted[move] or ""), True)
+        (game, False) if game else (loaded.get(ids.get(move.target, "")), True)
         for move, game in zip(moves, found, strict=True)
     ]
 
@@ -71,35 +76,38 @@ def _make(move: Move, table: Table, game: GameState) -> RoundState | None:
         return round_
     if game.rounds:
         turns.settle(table, game, game.rounds[-1], move.at)
-    if move.action == "next":
+    if move.action != "read":
         turns.advance(table, game)
     return None
 
 
 def _play_once(moves: dict[int, Move], answers: dict[int, Answer]) -> None:
     """One move for each game. Any other, or one on a game that was out of date, gets no answer."""
-    made: dict[str, tuple[int, Table, GameState, RoundState | None]] = {}
-    for (index, move), (game, is_fresh) in zip(
-        moves.items(), _find_games(list(moves.values())), strict=True
-    ):
-        if not game or game.key != move.key:
-            answers[index] = NotFoundError("round" if move.action == "guess" else "game")
-        elif game.id not in made:
-            try:
+    made: dict[str, tuple[int, Table, GameState, RoundState | None, bool]] = {}
+    found = _find_games(list(moves.values()))
+    for (index, move), (game, is_fresh) in zip(moves.items(), found, strict=True):
+        try:
+            if move.otherwise and is_fresh:
+                answers[index] = move.otherwise()
+            elif not game or game.key != move.key:
+                raise NotFoundError("round" if move.action == "guess" else "game")
+            elif game.id not in made:
+                game = game.successor(str(new_id())) if move.action == "start" else game
                 guessed = _make(move, table := recent_table(game.study_id), game)
-            except RefusedError as refusal:
-                answers[index] = refusal
-                continue
-            if game.has_changed or is_fresh:  # only a save can show that a held game is current
-                made[game.id] = index, table, game, guessed
-    changed = [game for _, _, game, _ in made.values() if game.has_changed]
-    for outdated in {game.id for game in changed} - save_games(changed):
+                # Only a save can show that a held game is current, unless it is over.
+                if game.has_changed or is_fresh or game.over:
+                    made[game.id] = index, table, game, guessed, is_fresh
+        except RefusedError as refusal:
+            answers[index] = refusal
+    changed = {pk: game for pk, (_, _, game, *_) in made.items() if game.has_changed}
+    for outdated in changed.keys() - save_games(list(changed.values())):
         del made[outdated]
-    for index, table, game, guessed in made.values():
+    for index, table, game, guessed, is_fresh in made.values():
         answers[index] = (
             replies.result(table, game, guessed) if guessed else replies.state(table, game)
         )
-        _hold(game)
+        if game.id in changed or not (game.over and is_fresh):
+            _hold(table, game, has_just_ended=game.id in changed)
 
 
 def play(moves: Sequence[Move]) -> list[Answer]:
@@ -125,12 +133,19 @@ def start_game(*, key: str, study: Study, entry: participants.Entry) -> replies.
 
     with transaction.atomic():
         # There may be no game yet, so simultaneous starts take turns on the player.
-        locked = Player.objects.select_for_update(no_key=True).filter(key=key)
-        player = locked.first() or locked.get(id=players.enrol(key).id)
-        participant = participants.admit(study, player, entry)
-        resumed = (game := participants.game_to_resume(participant)) and go_on(game)
-        if resumed and (participant.prolific_pid or not resumed["over"]):
-            return resumed
+        participant, is_new = participants.admit(study, players.enrol_and_lock(key), entry)
+        if not is_new:
+            participant.games.update(version=getrandbits(62))  # so none that is held is current
+            if game := participants.game_to_resume(participant):
+                if not (resumed := go_on(game))["over"] or participant.prolific_pid:
+                    return resumed
+                held.pop((key, "next", str(game.id)), None)  # it will not be the latest
         if study.status == Study.Status.CLOSED:
             raise RefusedError("This study has closed.", HTTPStatus.CONFLICT)
-        return go_on(Game.objects.create(study=study, participant=participant))
+        game = Game.objects.create(study=study, participant=participant)
+        if is_new:  # there is nothing to read
+            fresh = GameState(
+                str(game.id), key, study.pk, participant.pk, False, game.version, None, None, None
+            )
+            held[key, "next", fresh.id] = fresh
+        return go_on(game)

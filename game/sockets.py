@@ -1,7 +1,6 @@
 """The WebSocket: the same actions as the HTTP API, answered in order, and the live leaderboard."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from http import HTTPStatus
@@ -27,10 +26,8 @@ Event = dict[str, Any]
 Receive = Callable[[], Awaitable[Event]]
 Send = Callable[[Event], Awaitable[None]]
 
-_open: Counter[str | None] = Counter()  # for each address
 
-
-def _is_from_our_page(headers: dict[str, str]) -> bool:
+def is_from_our_page(headers: dict[str, str]) -> bool:
     """Browsers attach cookies to sockets that any site opens, so this stands in for CSRF."""
     host = headers.get("host", "")
     with suppress(ValueError):
@@ -39,26 +36,32 @@ def _is_from_our_page(headers: dict[str, str]) -> bool:
     return False
 
 
-async def _reply_to(visitor: actions.Visitor, text: str | bytes, slug: str) -> tuple[int, str]:
+def headers_of(scope: Event) -> dict[str, str]:
+    return {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+
+
+async def answer(visitor: actions.Visitor, text: str | bytes, **fixed: str) -> tuple[int, object]:
     try:
-        work = actions.prepare(visitor, text, study=slug)
-        answer = await (batching.play(work) if isinstance(work, Move) else batching.in_thread(work))
+        work = actions.prepare(visitor, text, **fixed)
+        return actions.conclude(
+            await (batching.play(work) if isinstance(work, Move) else batching.in_thread(work))
+        )
     except (RefusedError, DatabaseError) as error:
-        answer = error
-    status, reply = actions.conclude(answer)
-    return status, orjson.dumps({"status": status, "reply": reply}).decode()
+        return actions.conclude(error)
 
 
 async def serve_socket(scope: Event, receive: Receive, send: Send) -> None:
     """A client that does not read holds up its own two tasks, and nobody else's."""
     await receive()
-    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    headers = headers_of(scope)
     address, slug = (
         limits.network_of(scope["client"] and scope["client"][0]),
         scope["path"].removeprefix(PATH),
     )
     study = None
-    if _is_from_our_page(headers) and not (address and _open[address] >= limits.MOST_SOCKETS):
+    if is_from_our_page(headers) and not (
+        address and batching.sockets[address] >= limits.MOST_SOCKETS
+    ):
         with suppress(RefusedError, DatabaseError):  # the page falls back to HTTP, which says why
             study = live.watched(slug) or await batching.in_thread(find_study, slug)
     if study is None:
@@ -70,15 +73,16 @@ async def serve_socket(scope: Event, receive: Receive, send: Send) -> None:
 
     visitor = actions.Visitor(players.token_in(parse_cookie(headers.get("cookie", ""))), address)
     await send({"type": "websocket.accept"})
-    _open[address] += 1
+    batching.sockets[address] += 1
     pusher, floods = asyncio.create_task(push_leaderboard()), 0
     try:
         with SOCKETS.track_inprogress(), suppress(OSError):  # the player has just left
             while (event := await receive())["type"] == "websocket.receive":
-                status, reply = await _reply_to(
-                    visitor, event.get("text") or event.get("bytes") or "", slug
+                status, reply = await answer(
+                    visitor, event.get("text") or event.get("bytes") or "", study=slug
                 )
-                await send({"type": "websocket.send", "text": reply})
+                text = orjson.dumps({"status": status, "reply": reply}).decode()
+                await send({"type": "websocket.send", "text": text})
                 if status != HTTPStatus.OK:
                     await asyncio.sleep(0)  # a refusal waits for nothing, and must not hog the loop
                     floods += status == HTTPStatus.TOO_MANY_REQUESTS
@@ -86,6 +90,6 @@ async def serve_socket(scope: Event, receive: Receive, send: Send) -> None:
                         return await send({"type": "websocket.close", "code": 1008})
     finally:
         pusher.cancel()
-        _open[address] -= 1
-        if not _open[address]:
-            del _open[address]
+        batching.sockets[address] -= 1
+        if not batching.sockets[address]:
+            del batching.sockets[address]

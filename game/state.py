@@ -55,6 +55,7 @@ class GameState:
     is_recruit: bool
     version: int  # a save succeeds only if the database still has this one
     best: int | None  # the participant's, on the leaderboard
+    best_at: datetime | None
     ended_at: datetime | None
     score: int = 0
     rounds: list[RoundState] = field(default_factory=list)
@@ -65,12 +66,19 @@ class GameState:
     )  # snippets, in all of the participant's games
     # What has yet to be saved
     unsaved: list[RoundState] = field(default_factory=list)
-    best_at: datetime | None = None
+    follows: "GameState | None" = None  # for a game that is itself new
+    has_new_best: bool = False
     has_changed: bool = False
 
     @property
     def over(self) -> bool:
         return self.ended_at is not None
+
+    def successor(self, game_id: str) -> "GameState":
+        same = (self.key, self.study_id, self.participant_id, self.is_recruit)
+        return GameState(
+            game_id, *same, 0, self.best, self.best_at, None, seen=self.seen, follows=self
+        )
 
     def place(self, number: int) -> int:
         """A round's number for the player and the rules. A void round is played again."""

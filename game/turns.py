@@ -22,7 +22,7 @@ def _progress(table: Table, game: GameState, now: datetime, *, over: bool) -> No
     game.ended_at, game.has_changed = now if over else None, True
     shown = table.study.leaderboard and (over or table.study.feedback)  # a rising score is feedback
     if shown and (game.score or over) and (game.best is None or game.score > game.best):
-        game.best, game.best_at = game.score, now
+        game.best, game.best_at, game.has_new_best = game.score, now, True
 
 
 def ends_game(table: Table, game: GameState, closed: RoundState) -> bool:

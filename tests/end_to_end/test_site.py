@@ -67,6 +67,26 @@ def test_the_socket_plays_the_same_game_as_http(site):
         assert ask(socket, action="next", game=state["game"])["reply"]["round"]["number"] == 2
 
 
+def test_a_move_over_http_needs_the_token_our_origin_and_its_method(site):
+    player = WebPlayer(site)
+    path = f"/api/games/{player.start()['game']}/next"
+    doubts = [
+        {"X-CSRFToken": ""},
+        {"X-CSRFToken": "x" * 32},
+        {"Origin": "https://elsewhere.test"},
+        {"Host": "elsewhere.test"},
+    ]
+    assert [player.http.post(path, headers=doubt).status_code for doubt in doubts] == [
+        403,
+        403,
+        403,
+        400,
+    ]
+    assert player.http.get(path).status_code == 405
+    assert player.http.post(path, content=iter([b" " * 3000] * 2)).status_code == 413
+    assert player.http.post(path, headers={"Origin": site.url}).json()["round"]["number"] == 1
+
+
 def test_bad_messages_are_refused(site):
     with WebPlayer(site).socket() as socket:
         for message in ("{", "[]", b"\xff", '{"action": []}', '{"action": "rename", "name": 1}'):

@@ -9,7 +9,7 @@ from analysis.guesses import guesses_from_rows
 from game import leaderboard, outages, players, services
 from game.errors import NotFoundError
 from game.export import round_rows
-from game.models import Round
+from game.models import Game, Round
 from game.rules import Author
 from tests.game.conftest import ApiPlayer, make_study
 
@@ -85,3 +85,18 @@ def test_in_a_crowd_ranks_come_from_a_recent_count(study, clock, monkeypatch):
         for score in (1, 9)
     ]
     assert ranks == [13, 1]
+
+
+def test_playing_again_from_memory_never_makes_a_second_game_or_repeats_a_snippet(
+    player, django_assert_max_num_queries
+):
+    player.play([False] * 11)
+    outdated = copy.deepcopy(services.held)
+    with django_assert_max_num_queries(6):
+        game = player.start()["game"]
+    services.held.update(copy.deepcopy(outdated))
+    assert player.start()["game"] == game
+    player.play([False] * 11)
+    services.held.update(outdated)
+    player.play([False] * 11)
+    assert (Game.objects.count(), Round.objects.values("snippet").distinct().count()) == (3, 33)
