@@ -26,7 +26,9 @@ def _shortfalls(study: Study) -> Iterator[tuple[Generator, int]]:
     generators = study.generators.annotate(
         written=Sum("snippets__copies", default=0), in_play=Count("snippets", filter=playable)
     )
-    if not (can_grow := [g for g in generators if g.written < g.most_stock and g.kind != "imported"]):
+    if not (
+        can_grow := [g for g in generators if g.written < g.most_stock and g.kind != "imported"]
+    ):
         return
     rounds_a_snippet = MOST_VIEWS * len(generators) / _SHOWING_GENERATED[Study.Layout(study.layout)]
     enough = (

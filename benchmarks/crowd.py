@@ -11,7 +11,7 @@ from typing import Any
 
 import orjson
 
-from tests.end_to_end.players import guess_for
+from tests.end_to_end.players import guess_for, handshake
 
 Ask = Callable[[dict[str, Any]], Awaitable[Any]]
 
@@ -36,18 +36,7 @@ class Socket(asyncio.Protocol):
         self.transport, _ = await asyncio.get_running_loop().create_connection(
             lambda: self, "127.0.0.1", port
         )
-        headers |= {
-            "Host": f"127.0.0.1:{port}",
-            "Origin": f"http://127.0.0.1:{port}",
-            "Upgrade": "websocket",
-        }
-        headers |= {
-            "Connection": "Upgrade",
-            "Sec-WebSocket-Key": "A" * 22 + "==",
-            "Sec-WebSocket-Version": "13",
-        }
-        lines = [f"GET {path} HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items())]
-        self.transport.write("\r\n".join([*lines, "", ""]).encode())
+        self.transport.write(handshake(port, path, **headers))
         if b" 101 " not in (answer := await self._reply):
             raise ConnectionError(answer)
 

@@ -55,3 +55,12 @@ def receive(socket, key, until=lambda _: True):
         message = json.loads(socket.recv(timeout=30))
         if key in message and until(message[key]):
             return message
+
+
+def handshake(port, path, **headers):
+    """What opens a WebSocket, for a client that has no library."""
+    headers |= {"Host": f"127.0.0.1:{port}", "Origin": f"http://127.0.0.1:{port}"}
+    headers |= {"Upgrade": "websocket", "Connection": "Upgrade", "Sec-WebSocket-Version": "13"}
+    headers |= {"Sec-WebSocket-Key": "A" * 22 + "=="}
+    lines = [f"GET {path} HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items())]
+    return "\r\n".join([*lines, "", ""]).encode()

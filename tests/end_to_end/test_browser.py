@@ -1,6 +1,7 @@
 """Whole games in Chromium, at phone width."""
 
 import re
+import signal
 
 import pytest
 from playwright.sync_api import expect
@@ -84,6 +85,26 @@ def test_a_reload_keeps_the_round_and_its_clock_runs_out(page):
     expect(page.locator("#verdict")).to_have_text("Out of time")
     page.reload()
     expect(page.locator("#verdict")).to_have_text("Out of time")
+
+
+def test_a_round_that_runs_out_while_the_site_hangs_is_void(page, site):
+    for command in (
+        ("clone_study", "--study", "starter", "--to", "quick", "--rounds", 1, "--seconds", 5),
+        ("configure_study", "--study", "quick", "--status", "live"),
+    ):
+        manage(*command, environment=site.environment)
+    page.goto("/studies/quick")
+    page.get_by_role("button", name="Agree and play").click()
+    question(page, 1)
+    site.process.send_signal(signal.SIGSTOP)
+    try:
+        page.wait_for_timeout(6000)
+    finally:
+        site.process.send_signal(signal.SIGCONT)
+    expect(page.locator("#verdict")).to_contain_text("void")
+    check_accessible(page)
+    page.locator("#next").click()
+    tap_answer(page, 1)
 
 
 def test_the_reveal_marks_the_rhymes(page):

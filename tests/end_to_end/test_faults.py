@@ -15,7 +15,7 @@ import redis
 from generation.fixtures import Fixtures
 from tests.end_to_end import servers
 from tests.end_to_end.cluster import Cluster, eventually, under_load
-from tests.end_to_end.players import WebPlayer, guess_for
+from tests.end_to_end.players import WebPlayer, guess_for, handshake
 from tests.support import ROOT, manage
 from tests.texts import made_up, write_snippets
 
@@ -172,22 +172,11 @@ def test_clients_that_never_read(cluster, tmp_path):
     message = json.dumps({"action": "x"}).encode()
     frames = (bytes([0x81, 0x80 | len(message), 0, 0, 0, 0]) + message) * 1000
     port = cluster.ports["web"]
-    headers = {
-        "Host": f"127.0.0.1:{port}",
-        "Origin": f"http://127.0.0.1:{port}",
-        "Upgrade": "websocket",
-    }
-    headers |= {
-        "Connection": "Upgrade",
-        "Sec-WebSocket-Key": "A" * 22 + "==",
-        "Sec-WebSocket-Version": "13",
-    }
-    opening = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
     with under_load(cluster.sites[:1], tmp_path) as crowd, ExitStack() as stack:
         before = web.memory_info().rss
         for _ in range(5):
             deaf = stack.enter_context(socket.create_connection(("127.0.0.1", port), timeout=2))
-            deaf.sendall(f"GET /ws/studies/starter HTTP/1.1\r\n{opening}\r\n".encode())
+            deaf.sendall(handshake(port, "/ws/studies/starter"))
             assert b" 101 " in deaf.recv(4096)
             with pytest.raises(OSError, match=r"timed out|reset|Broken"):  # it stops taking more
                 deaf.sendall(frames * 2000)

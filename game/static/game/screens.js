@@ -70,7 +70,7 @@ function withRhymeMarked(line, rhyme) {
 
 function verdict({ outcome, correct, truth, phase, second_lines: paired }) {
   if (outcome === "timeout") return "Out of time";
-  if (outcome === "void") return "Our fault: that one is void";
+  if (outcome === "void") return "Void: our fault";
   if (correct === null) return "Answer saved";
   if (phase === "attention") return correct ? "Check passed" : "Check missed";
   if (correct) return truth === "real" && !paired ? "Right: real bars" : "Right: bot busted";
