@@ -75,6 +75,16 @@ def set_status(study: Study, status: str) -> None:
     study.save(update_fields=["status"])
 
 
+@transaction.atomic
+def delete_draft(study: Study) -> None:
+    """A study that has been launched may hold people's answers, and is never deleted."""
+    if not Study.objects.select_for_update().get(pk=study.pk).is_draft:
+        raise StudyError("Only a draft can be deleted. Close the study instead.")
+    for owned in (study.participants, study.snippets, study.generators):
+        owned.all().delete()
+    study.delete()
+
+
 def _copied(record: object) -> dict[str, Any]:
     return {name: value for name, value in vars(record).items() if name not in _NOT_COPIED}
 

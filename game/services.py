@@ -126,7 +126,8 @@ def play_one(move: Move) -> replies.Reply:
 
 def start_game(*, key: str, study: Study, entry: participants.Entry) -> replies.Reply:
     """The player's unfinished game with a round open, or else a new one. A recruit has only one."""
-    table_for(study)
+    if not table_for(study).decks.can_deal:
+        raise RefusedError("This study has no texts to play yet.", HTTPStatus.CONFLICT)
 
     def go_on(game: Game) -> replies.Reply:
         return play_one(Move("next", key, str(game.id), timezone.now()))

@@ -107,6 +107,13 @@ def clone(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 @require_POST
+def delete(request: HttpRequest, study: Study) -> HttpResponse:
+    lifecycle.delete_draft(study)
+    messages.success(request, f"Deleted {study.slug}.")
+    return redirect("dashboard:index")
+
+
+@require_POST
 def audit(request: HttpRequest, study: Study) -> HttpResponse:
     jobs.request_once(study, Job.Kind.AUDIT, subject=str(study.stock_version))
     return overview_of(study)

@@ -13,6 +13,7 @@ GUARDED: dict[str, tuple[str, View]] = {
     "studies/<slug:slug>/settings": ("settings", studies.settings),
     "studies/<slug:slug>/status": ("status", studies.status),
     "studies/<slug:slug>/clone": ("clone", studies.clone),
+    "studies/<slug:slug>/delete": ("delete", studies.delete),
     "studies/<slug:slug>/audit": ("audit", studies.audit),
     "studies/<slug:slug>/fit": ("fit", studies.fit),
     "studies/<slug:slug>/upload": ("upload", texts.upload),

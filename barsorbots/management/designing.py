@@ -8,6 +8,7 @@ from django.db import models
 
 from game.models import Study
 from game.models.study import DESIGN, DESIGN_FIELDS
+from game.stock import decks_of
 
 
 def add_design_arguments(parser: CommandParser) -> None:
@@ -39,6 +40,8 @@ def describe_study(study: Study) -> dict[str, Any]:
 
 
 def next_step(study: Study) -> str:
+    if not decks_of(study).can_deal:
+        return "Add texts with import_study or add_generator."
     if study.is_draft:
         return f"It is a draft. Launch it with: configure_study --study {study.slug} --status live"
     return (

@@ -7,6 +7,7 @@ from unittest.mock import Mock
 import pytest
 from django.core.management import CommandError
 
+from analysis.export import COLUMNS, write_csv
 from commons import fetching
 from game.export import round_rows
 from game.models import Round, Snippet, Study
@@ -96,6 +97,17 @@ def test_an_export_imports_again_without_loss(run, clock, tmp_path, suffix):
     assert list(round_rows(Study.objects.get(slug="copy"))) == [r | {"study": "copy"} for r in rows]
     for slug in ("copy", "starter"):
         assert added(run("import_study", path, "--study", slug)) == (0, 0)
+
+
+def test_an_export_of_the_first_release_imports(run, clock, tmp_path):
+    study = make_study()
+    ApiPlayer().play([True] * 11 + [False])
+    first_columns = list(COLUMNS)[: list(COLUMNS).index("export_version")]
+    rows = list(round_rows(study))
+    old = ({name: row[name] for name in first_columns} | {"export_version": 1} for row in rows)
+    write_csv(old, tmp_path / "old.csv", [*first_columns, "export_version"])
+    run("import_study", tmp_path / "old.csv", "--study", "copy")
+    assert list(round_rows(Study.objects.get(slug="copy"))) == [r | {"study": "copy"} for r in rows]
 
 
 def test_a_later_export_closes_the_rounds_that_were_open(run, clock, tmp_path):

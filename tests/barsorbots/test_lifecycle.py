@@ -97,6 +97,13 @@ def test_a_retired_snippet_is_dealt_no_more_and_its_rounds_stay(run, clock):
         run(*CONFIGURE, "--retire", *alpha)
 
 
+def test_only_a_draft_can_be_deleted(db, admin_client):
+    for status in ("draft", "live", "closed"):
+        make_study(status, status=status)
+        admin_client.post(f"/dashboard/studies/{status}/delete")
+    assert sorted(Study.objects.values_list("slug", flat=True)) == ["closed", "live"]
+
+
 def test_two_changes_at_once_do_not_overwrite_each_other(db):
     make_study()
     first, second = Stock(Study.objects.get()), Stock(Study.objects.get())

@@ -101,7 +101,7 @@ def test_a_round_that_runs_out_while_the_site_hangs_is_void(page, site):
         page.wait_for_timeout(6000)
     finally:
         site.process.send_signal(signal.SIGCONT)
-    expect(page.locator("#verdict")).to_contain_text("void")
+    expect(page.locator("#verdict")).to_contain_text("Void")
     check_accessible(page)
     page.locator("#next").click()
     tap_answer(page, 1)

@@ -187,6 +187,9 @@ def test_from_a_file_to_a_paid_study_and_its_report(page, open_page, site, accou
     press(page, "Clone")
     expect(page.get_by_label("Seconds")).to_be_enabled()
     assert page.locator("img").count() == 0
+    page.get_by_label("Delete this draft").check()
+    press(page, "Delete")
+    expect(page.get_by_text("Deleted mine-2")).to_be_visible()
 
 
 def test_a_player_can_reach_none_of_it(page, site):
