@@ -133,8 +133,9 @@ def test_a_participant_who_answers_more_has_a_narrower_skill():
         ({}, False),
         ({"snippets": 20_000}, False),
         ({"snippets": 40}, True),
-        ({"snippets": 400}, True),
-        ({"snippets": 400, "snippet_spread": 0.0}, False),
+        # With fewer snippets, the bound on their agreement is too loose to rule anything out.
+        ({"snippets": 1600}, True),
+        ({"snippets": 1600, "snippet_spread": 0.0}, False),
     ],
 )
 def test_repeats_matter_when_snippets_are_seen_often_and_differ(world, matter):

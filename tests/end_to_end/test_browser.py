@@ -21,6 +21,7 @@ def start(page):
 
 def tap_answer(page, number, right=True):
     page.locator(f"[data-guess={guess_for(question(page, number), right)}]").click()
+    expect(page.locator("#verdict")).to_be_visible()  # while hidden, it has the last round's text
     expect(page.locator("#verdict")).to_contain_text("Right" if right else "Wrong")
 
 

@@ -32,7 +32,8 @@ for number, (snippet, guess) in enumerate(zip(snippets, ["generated", "real"]), 
 AFTERWARDS = """
 from game import leaderboard, services
 game = Game.objects.get()
-print(leaderboard.top(game.study), services.next_round(key="k", game_id=game.id).number)
+state = services.play_one(services.Move("next", "k", str(game.id), game.started_at))
+print(leaderboard.top(game.study), state["round"]["number"])
 print(list(Snippet.objects.exclude(matched_to=None).values_list("study__slug", flat=True)))
 """
 
