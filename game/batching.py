@@ -16,7 +16,7 @@ from game.services import Answer, Move
 Result = TypeVar("Result")
 
 _LARGEST_BATCH = 500
-# A transaction costs as much as twenty moves, so a busy site waits for more: longer, the more play.
+# A transaction costs far more than a move, so a busy site waits for more: longer, the more play.
 _GATHER_SECONDS, _FOR_EACH_SOCKET, _LONGEST_GATHER = 0.002, 4e-6, 0.025
 
 sockets: Counter[str | None] = Counter()  # that are open, for each address
