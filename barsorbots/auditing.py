@@ -57,11 +57,11 @@ def _deck_tells(study: Study, decks: Decks) -> Findings | None:
     )
 
 
-def round_tells(study: Study, origin: Q | None = None) -> Findings | None:
+def round_tells(study: Study, origin: Q) -> Findings | None:
     """On the rounds that were dealt, as their players saw them."""
     from analysis.tells import Dealt, measure_tells
 
-    rounds = Round.objects.filter(origin or Q(), game__in=study.counted_games(), phase__in=SCORED)
+    rounds = Round.objects.filter(origin, game__in=study.counted_games(), phase__in=SCORED)
     dealt = [
         Dealt(text, not generator, generator or match or "", times)
         for side in ("snippet", "real_snippet")

@@ -27,8 +27,8 @@ def wake_worker(queue: str = DASHBOARD_QUEUE) -> bool:
     return True
 
 
-def latest(study: Study, *kinds: str, **which: Any) -> Job | None:
-    return study.jobs.filter(kind__in=kinds, **which).defer("file").order_by("id").last()
+def latest(study: Study, kind: str, **which: Any) -> Job | None:
+    return study.jobs.filter(kind=kind, **which).defer("file").order_by("id").last()
 
 
 def request(study: Study, kind: str, **details: Any) -> Job:

@@ -173,9 +173,9 @@ def add_generator(
         raise StudyError(_PLAYED)
     if earlier and options.get("most") is not None:
         study.generators.filter(name=name).update(most_stock=options["most"])
-    if earlier and _written(study, name) >= options["count"]:
-        return earlier
     written = _written(study, name)
+    if earlier and written >= options["count"]:
+        return earlier
     options = {**options, "count": options["count"] - written, "seed": options["seed"] + written}
     corpus = options.get("corpus") or (earlier.corpus if earlier else study.corpus)
     examples = [] if corpus or model in GENERATORS else _examples(study, model, earlier)

@@ -14,7 +14,7 @@ from game import limits
 from game.actions import LARGEST_MESSAGE
 from game.errors import RefusedError
 from game.metrics import REPLIES
-from game.sockets import Event, Receive, Send
+from game.sockets import Event, Receive, Send, address_of
 
 Application = Callable[[Event, Receive, Send], Awaitable[None]]
 
@@ -34,7 +34,7 @@ def _largest_body(path: str) -> int:
 
 def _check(scope: Event) -> None:
     path, headers = scope["path"], dict(scope["headers"])
-    if address := limits.network_of(scope["client"] and scope["client"][0]):
+    if address := address_of(scope):
         limits.REQUESTS.spend(address)
         if scope.get("method") == "POST" and _SIGN_IN.fullmatch(path):
             limits.SIGN_INS.spend(address)

@@ -8,8 +8,8 @@ from django.http import parse_cookie
 from django.urls import Resolver404, resolve
 from orjson import dumps
 
-from game import actions, limits, players
-from game.sockets import Event, Receive, Send, answer, headers_of, is_from_our_page
+from game import actions, players
+from game.sockets import Event, Receive, Send, address_of, answer, headers_of, is_from_our_page
 
 _HEADERS = [
     (b"content-type", b"application/json"),
@@ -38,9 +38,7 @@ async def serve_move(scope: Event, receive: Receive, send: Send) -> bool:
         body += (event := await receive()).get("body", b"")
     if event["type"] == "http.disconnect":
         return True
-    visitor = actions.Visitor(
-        players.token_in(cookies), limits.network_of(scope["client"] and scope["client"][0])
-    )
+    visitor = actions.Visitor(players.token_in(cookies), address_of(scope))
     status, reply = await answer(visitor, body, **fixed)
     size = (b"content-length", b"%d" % len(content := dumps(reply)))
     await send({"type": "http.response.start", "status": status, "headers": [*_HEADERS, size]})

@@ -40,6 +40,10 @@ def headers_of(scope: Event) -> dict[str, str]:
     return {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
 
 
+def address_of(scope: Event) -> str | None:
+    return limits.network_of(scope["client"] and scope["client"][0])
+
+
 async def answer(visitor: actions.Visitor, text: str | bytes, **fixed: str) -> tuple[int, object]:
     try:
         work = actions.prepare(visitor, text, **fixed)
@@ -54,10 +58,7 @@ async def serve_socket(scope: Event, receive: Receive, send: Send) -> None:
     """A client that does not read holds up its own two tasks, and nobody else's."""
     await receive()
     headers = headers_of(scope)
-    address, slug = (
-        limits.network_of(scope["client"] and scope["client"][0]),
-        scope["path"].removeprefix(PATH),
-    )
+    address, slug = address_of(scope), scope["path"].removeprefix(PATH)
     study = None
     if is_from_our_page(headers) and not (
         address and batching.sockets[address] >= limits.MOST_SOCKETS

@@ -29,6 +29,8 @@ def between(low: Number, high: Number) -> Callable[[str], Number]:
 
 
 SEED = between(0, 2**32 - 1)
+# The fit reads these as real text, or as a blank.
+NOT_GENERATOR_NAMES = ("real", "human", "na", "nan", "null")
 
 
 def open_study(slug: str) -> Study:

@@ -8,8 +8,9 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 from django.utils.text import slugify
 
-from barsorbots.management.base import SEED, open_study
+from barsorbots.management.base import SEED
 from game.export import round_rows
+from game.models import Study
 from generation.workspace import STARTER
 
 if TYPE_CHECKING:
@@ -31,12 +32,12 @@ def add_guess_arguments(parser: CommandParser, results: str) -> None:
     parser.add_argument("--seed", type=SEED, default=0, help="default: 0")
 
 
-def load_guesses(options: dict[str, Any], also: Collection[str]) -> "pd.DataFrame":
+def load_guesses(source: Path | Study, also: Collection[str]) -> "pd.DataFrame":
     from analysis.guesses import guesses_from_rows, read_guesses  # pandas is slow to import
 
-    if options["input"]:
-        return read_guesses(options["input"].expanduser(), also)
-    return guesses_from_rows(round_rows(open_study(options["study"])), also)
+    if isinstance(source, Path):
+        return read_guesses(source.expanduser(), also)
+    return guesses_from_rows(round_rows(source), also)
 
 
 def results_folder(options: dict[str, Any], results: str) -> Path:

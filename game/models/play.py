@@ -9,7 +9,7 @@ from django.utils import timezone
 from game.ids import new_id
 from game.models.stock import Snippet
 from game.models.study import Study
-from game.names import HIDDEN_NAME, LONGEST_NAME
+from game.names import LONGEST_NAME
 from game.rules import Author, Outcome, Phase
 
 LONGEST_ID = 200
@@ -25,10 +25,6 @@ class Player(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-    @property
-    def public_name(self) -> str:
-        return HIDDEN_NAME if self.name_hidden else self.name
 
 
 class Participant(models.Model):

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from barsorbots.auditing import launch_warnings
-from barsorbots.management.base import ReportingCommand, between, open_study
+from barsorbots.management.base import NOT_GENERATOR_NAMES, ReportingCommand, between, open_study
 from barsorbots.management.generating import add_decoding_arguments, add_limit_argument
 from barsorbots.writing import add_generator
 from game.models import Snippet
@@ -14,12 +14,9 @@ from generation.outside.writing import ANY_GENERATOR
 
 
 def generator_name(text: str) -> str:
-    if not re.fullmatch(r"[a-z0-9][\w.:+-]{0,99}", name := text.lower()) or name in (
-        "real",
-        "human",
-        "na",
-        "nan",
-        "null",
+    if (
+        not re.fullmatch(r"[a-z0-9][\w.:+-]{0,99}", name := text.lower())
+        or name in NOT_GENERATOR_NAMES
     ):
         raise ArgumentTypeError(
             "must be up to 100 letters, digits and .:+-_, and not a word for real text or none"

@@ -20,7 +20,7 @@ class Command(ReportingCommand):
         from barsorbots.feature_analysis import analyse_features
 
         if options["input"]:
-            snippets = guesses = load_guesses(options, also=["text"])
+            snippets = guesses = load_guesses(options["input"], also=["text"])
             if "text" not in guesses:
                 raise CommandError(f"{options['input']} has no column named text.")
         else:  # a study has its whole stock, whether or not anyone has played
@@ -28,7 +28,7 @@ class Command(ReportingCommand):
             stock = study.snippets.exclude(generator=None).values_list("generator__name", "text")
             snippets = pd.DataFrame(list(stock), columns=["generator", "text"])
             played = Round.objects.filter(game__study=study).exists()
-            guesses = load_guesses(options, also=["text"]) if played else None
+            guesses = load_guesses(study, also=["text"]) if played else None
         folder = results_folder(options, "features")
         summary = analyse_features(snippets, guesses, seed=options["seed"])
         write_feature_report(summary, folder)

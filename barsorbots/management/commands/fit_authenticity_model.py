@@ -53,7 +53,9 @@ class Command(ReportingCommand):
 
         study = None if options["input"] else open_study(options["study"])
         sample = sample_of(
-            load_guesses(options, also=re.findall(r"\w+", options["formula"] or "")),
+            load_guesses(
+                study or options["input"], also=re.findall(r"\w+", options["formula"] or "")
+            ),
             study,
             as_in_paper=options["preset"] == "paper",
             fastest_ms=options["fastest"],

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from analysis.export import write_export
-from barsorbots.management.base import SEED, ReportingCommand, between
+from barsorbots.management.base import NOT_GENERATOR_NAMES, SEED, ReportingCommand, between
 
 _SHARE, _SPREAD, _CHANCE = between(0.001, 0.999), between(0.0, 3.0), between(0.0, 0.9)
 _WORLD = {
@@ -28,7 +28,7 @@ _PAPER_ACCURACIES = {
 
 def named_accuracy(text: str) -> tuple[str, float]:
     found = re.fullmatch(r"([a-z0-9][\w.-]*)=([\d.]+)(%?)", text.lower())
-    if not found or found[1] in ("real", "human", "na", "nan", "null"):
+    if not found or found[1] in NOT_GENERATOR_NAMES:
         raise ArgumentTypeError("must be a generator and its accuracy, such as gpt=0.55")
     return found[1], _SHARE(str(float(found[2]) / (100 if found[3] else 1)))
 
