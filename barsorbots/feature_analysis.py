@@ -14,9 +14,9 @@ LONGEST_TEXT = 5000  # characters
 
 
 def _answers(guesses: pd.DataFrame | None) -> pd.DataFrame | None:
-    """The rounds that the fit would use, if there are enough for that."""
+    """The single rounds that the fit would use, if there are enough. A pair is another task."""
     try:
-        answers = None if guesses is None else choose_sample(guesses).answers
+        answers = None if guesses is None else choose_sample(guesses, paired=False).answers
     except AnalysisError:
         return None
     return None if answers is None else answers[answers["text"].str.strip() != ""]

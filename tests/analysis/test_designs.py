@@ -7,6 +7,7 @@ import pytest
 from analysis.guesses import guesses_from_rows
 from analysis.report import analyse
 from analysis.sample import choose_sample
+from barsorbots.feature_analysis import _answers
 
 
 def rows(layouts=(False, True), players=120):
@@ -63,3 +64,11 @@ def test_a_study_of_pairs_alone_is_headlined_as_that(tmp_path):
         None,
     )
     assert "choose between" in summary["methods"]
+
+
+def test_the_feature_analysis_never_takes_pairs_for_single_rounds():
+    def answers(layouts):
+        return _answers(guesses_from_rows(rows(layouts, 40)).assign(text="a line"))
+
+    assert answers([True]) is None
+    assert not answers([False, True])["paired"].any()
