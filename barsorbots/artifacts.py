@@ -9,12 +9,12 @@ from barsorbots.errors import StudyError
 from barsorbots.storage import workspace
 from commons.writing import write_whole
 from game.models import Artifact
-from generation.config import GENERATORS
+from generation.config import BUILT_IN
 from generation.fixtures import sha256_of
 
 
 def _shipped() -> list[Path]:
-    return list(map(workspace().fixtures.checkpoint, GENERATORS))
+    return list(map(workspace().fixtures.checkpoint, BUILT_IN))
 
 
 def share(path: Path) -> str:

@@ -10,7 +10,7 @@ from barsorbots.stocking import Stock
 from barsorbots.storage import migrate_if_needed, set_up_lock, workspace
 from game.models import Study
 from generation import gutenberg
-from generation.config import GENERATORS, describe
+from generation.config import BUILT_IN, GENERATORS, describe
 from generation.corpus import Passage
 from generation.fixtures import Fixtures
 from generation.workspace import STARTER
@@ -25,7 +25,7 @@ STARTER_DESCRIPTION = (
 
 def add_harvest(stock: Stock, name: str, record: Mapping[str, Any], model: str) -> None:
     """A generator's snippets with their provenance, as `Harvest.as_record` gives them."""
-    network = {"kind": "lstm", "description": describe(model)} if model in GENERATORS else {}
+    network = {"kind": "lstm", "description": describe(model)} if model in BUILT_IN else {}
     fields = {key: value for key, value in record.items() if key not in ("snippets", "rejections")}
     if network and name != model:
         fields["decoding"] = fields["decoding"] | {"model": model}

@@ -16,7 +16,7 @@ from barsorbots.stocking import StaleStockError, Stock
 from barsorbots.storage import workspace
 from barsorbots.studies import MOST_STOCK, add_harvest
 from game.models import Generator, Snippet, Study
-from generation.config import GENERATORS, TEMPERATURE, Truncation
+from generation.config import BUILT_IN, TEMPERATURE, Truncation
 from generation.corpus import Corpus, Passage, cut_snippets
 from generation.outside.tasks import Settings
 from generation.outside.writing import OutsideGenerator, name_for
@@ -71,7 +71,7 @@ class CorpusWriters:
 
     def write(self, model: str, options: Options, keep: Callable[[Record], None]) -> None:
         settings = _settings(options)
-        if model not in GENERATORS:
+        if model not in BUILT_IN:
             examples = ["\n".join(s.lines) for s in cut_snippets(self.corpus.train, Random(0))]
             generator = OutsideGenerator(
                 model, examples, Screen(self.corpus.train).rejection, settings
@@ -101,7 +101,7 @@ def for_restocking(model: str, options: Options, corpus: str = "") -> Record:
         "corpus": corpus,
         "most_stock": usual if options.get("most") is None else options["most"],
     }
-    if model in GENERATORS:
+    if model in BUILT_IN:
         artifacts.share(workspace().checkpoint(corpus, model))
     if corpus and corpus != STARTER:
         found["corpus_sha256"] = artifacts.share(workspace().corpus_file(corpus))
@@ -178,7 +178,7 @@ def add_generator(
         return earlier
     options = {**options, "count": options["count"] - written, "seed": options["seed"] + written}
     corpus = options.get("corpus") or (earlier.corpus if earlier else study.corpus)
-    examples = [] if corpus or model in GENERATORS else _examples(study, model, earlier)
+    examples = [] if corpus or model in BUILT_IN else _examples(study, model, earlier)
     is_shown = model.startswith("ngram:") or "{examples}" in (options.get("prompt") or "{examples}")
 
     def keep(record: Record) -> None:
@@ -190,7 +190,7 @@ def add_generator(
 
     if corpus:
         (writers or CorpusWriters(corpus)).write(model, options, keep)
-    elif model in GENERATORS:
+    elif model in BUILT_IN:
         raise StudyError(f"Name the --corpus that {model} was trained on.")
     else:
         texts = [snippet.source_text for snippet in examples]

@@ -22,7 +22,7 @@ def on_device(ids: Ids, device: torch.device) -> Tensor:
     return torch.from_numpy(ids.astype(np.int64)).to(device, non_blocking=True)
 
 
-def _ranges(starts: Ids, sizes: Ids) -> Ids:
+def ranges(starts: Ids, sizes: Ids) -> Ids:
     """The ranges that begin at `starts`, one after another."""
     return np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
 
@@ -43,17 +43,17 @@ class Batch:
     def of(cls, lines: EncodedLines, rows: Sequence[Row]) -> "Batch":
         first, count = np.array(rows).T
         sizes = lines.starts[first + count] - lines.starts[first]
-        targets = lines.units[_ranges(lines.starts[first], sizes)]
+        targets = lines.units[ranges(lines.starts[first], sizes)]
         inputs = np.roll(targets, 1)
         inputs[sizes.cumsum() - sizes] = lines.line_end
-        numbers = _ranges(first, count)
+        numbers = ranges(first, count)
         line_sizes = lines.starts[numbers + 1] - lines.starts[numbers]
         spoken = lines.spoken[targets].cumsum() - lines.spoken[targets]
         longest = int(sizes.max())
         return cls(
             lines=lines,
             shape=(len(rows), longest),
-            places=_ranges(np.arange(len(rows)) * longest, sizes),
+            places=ranges(np.arange(len(rows)) * longest, sizes),
             inputs=inputs,
             targets=targets,
             conditions=np.repeat(lines.conditions[numbers], line_sizes),
@@ -61,14 +61,17 @@ class Batch:
         )
 
 
-def group_rows(lines: EncodedLines, rows: Sequence[Row], size: int, rng: Random) -> list[list[Row]]:
-    """Shuffle rows into batches of similar length, which wastes little on padding."""
+def group_rows(starts: Ids, rows: Sequence[Row], size: int, rng: Random) -> list[list[Row]]:
+    """Shuffle rows into batches of similar length, which wastes little on padding.
+
+    `starts` has the first step of each line, and then the end of the last.
+    """
     shuffled = rng.sample(rows, len(rows))
     batches: list[list[Row]] = []
     pool_size = size * _BATCHES_SORTED_TOGETHER
     for start in range(0, len(shuffled), pool_size):
         pool = shuffled[start : start + pool_size]
         first, count = np.array(pool).T
-        order = (lines.starts[first + count] - lines.starts[first]).argsort(kind="stable").tolist()
+        order = (starts[first + count] - starts[first]).argsort(kind="stable").tolist()
         batches += [[pool[i] for i in order[at : at + size]] for at in range(0, len(pool), size)]
     return rng.sample(batches, len(batches))

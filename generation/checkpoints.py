@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import safetensors.torch
 from torch import Tensor
@@ -19,6 +19,13 @@ from generation.vocabulary import Vocabulary
 _SCALE = ".scale"
 
 
+class Stored(Protocol):
+    config: Config
+    vocabulary: Any  # a dataclass
+
+    def state_dict(self) -> Mapping[str, Tensor]: ...
+
+
 def write_tensors(path: Path, tensors: Mapping[str, Tensor], header: Mapping[str, Any]) -> None:
     on_cpu = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
     # One metadata key, because safetensors writes several in no fixed order.
@@ -31,7 +38,7 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
     return safetensors.torch.load(path.read_bytes()), header
 
 
-def save_network(path: Path, network: Network, training: Mapping[str, Any]) -> None:
+def save_network(path: Path, network: Stored, training: Mapping[str, Any]) -> None:
     """Store the weights in half precision or in bytes, with a record of how training went."""
     tensors = {}
     for name, weight in network.state_dict().items():
@@ -43,10 +50,15 @@ def save_network(path: Path, network: Network, training: Mapping[str, Any]) -> N
     write_tensors(path, tensors, {**header, "training": training})
 
 
-def load_network(path: Path) -> Network:
+def read_weights(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
     weights, header = read_tensors(path)
     for name in [name for name in weights if name + _SCALE in weights]:
         weights[name] = weights[name] * weights.pop(name + _SCALE)[:, None]
+    return weights, header
+
+
+def load_network(path: Path) -> Network:
+    weights, header = read_weights(path)
     network = build_network(Config(**header["config"]), Vocabulary(**header["vocabulary"]))
     network.load_state_dict(weights)
     return network.eval()

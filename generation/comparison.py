@@ -15,8 +15,6 @@ from generation.fixtures import sha256_of
 from generation.networks import best_device
 from generation.sampling import Sampler
 
-FORMAT = "barsorbots-evaluation/1"
-
 
 @dataclass(frozen=True)
 class Scores:
@@ -30,7 +28,6 @@ class Scores:
 
 @dataclass(frozen=True)
 class Comparison:
-    format: str
     seed: int
     temperature: float
     lines_per_pairing: int
@@ -67,7 +64,6 @@ def compare(
         )
     key_sets = {"all_keys": conditions.keys, "commonest_keys": conditions.commonest_keys}
     return Comparison(
-        format=FORMAT,
         seed=seed,
         temperature=TEMPERATURE,
         lines_per_pairing=lines_per_pairing,

@@ -62,7 +62,7 @@ def _length(axes: Axes, result: Comparison, controls: Mapping[str, Control]) -> 
     axes.set(xlabel="Syllables asked for", ylabel="Length difference")
 
 
-def _save(figure: Figure, stem: Path) -> None:
+def save_figure(figure: Figure, stem: Path) -> None:
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     for suffix in (".png", ".svg"):
@@ -72,15 +72,13 @@ def _save(figure: Figure, stem: Path) -> None:
 def save_plots(result: Comparison, folder: Path) -> None:
     figure = Figure(figsize=(5, 0.8 + 0.35 * len(result.generators)), layout="constrained")
     _bits(figure.subplots(), result)
-    _save(figure, folder / "table5")
+    save_figure(figure, folder / "table5")
     controls = {name: s.control for name, s in result.generators.items() if s.control}
     if not controls:
-        for stale in folder.glob("table6.[ps][nv]g"):
-            stale.unlink()
         return
     figure = Figure(figsize=(5, 6), layout="constrained")
     above, below = figure.subplots(2, height_ratios=(3, 2))
     _rhyme(above, result, controls)
     _length(below, result, controls)
     figure.legend(*above.get_legend_handles_labels(), loc="outside upper center", ncols=2)
-    _save(figure, folder / "table6")
+    save_figure(figure, folder / "table6")

@@ -1,12 +1,6 @@
-"""Tables 5 and 6 as text, and a folder with those, the numbers behind them, and their plots."""
+"""Tables 5 and 6 as text."""
 
-import json
-from dataclasses import asdict
-from pathlib import Path
-
-from commons.writing import write_whole
 from generation.comparison import Comparison
-from generation.comparison_plots import save_plots
 from generation.config import RHYME_FIRST
 from generation.control import PAPER_KEYS
 from generation.tabulation import table
@@ -60,9 +54,3 @@ def describe_comparison(result: Comparison) -> str:
             heading = f"The {PAPER_KEYS} commonest keys, as many as the paper tried"
             parts.append(_table_6(result, "commonest_keys", heading))
     return "\n\n".join(parts)
-
-
-def save_comparison(result: Comparison, folder: Path) -> None:
-    write_whole(folder / "evaluation.json", json.dumps(asdict(result), indent=1).encode())
-    write_whole(folder / "tables.txt", f"{describe_comparison(result)}\n".encode())
-    save_plots(result, folder)

@@ -1,5 +1,6 @@
-"""The seven generators, and the sizes and schedules that they are trained with."""
+"""The built-in networks, and the sizes and schedules that they are trained with."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +10,14 @@ SCALES = ("character", "syllable", "hierarchical")
 _CONDITIONED = "-conditioned"
 PAPER_GENERATORS = tuple(scale + suffix for scale in SCALES for suffix in ("", _CONDITIONED))
 RHYME_FIRST = "rhyme-first"
-GENERATORS = (*PAPER_GENERATORS, RHYME_FIRST)
+GENERATORS = (*PAPER_GENERATORS, RHYME_FIRST)  # those that write from templates or line counts
+
+PHONEME, PHONEMES_ONLY, WORD_LSTM, LEAKY = "phoneme", "phonemes-only", "word-lstm", "phoneme-leaky"
+BASELINES = (PHONEMES_ONLY, WORD_LSTM)
+NEXT_LINE_MODELS = (PHONEME, *BASELINES, LEAKY)
+BUILT_IN = (*GENERATORS, PHONEME)  # all that a study can play
+SHIPPED = (*BUILT_IN, *BASELINES)
+TRAINABLE = (*GENERATORS, *NEXT_LINE_MODELS)
 
 # Each snippet draws its temperature from this normal distribution. The original game's mean was
 # about 0.8, at which networks as small as the shipped ones make up too many words.
@@ -29,15 +37,15 @@ class Truncation:
 class Config:
     """Everything needed to build one network and to repeat its training."""
 
-    scale: str = "character"
+    scale: str = "character"  # or the name of a next-line model
     conditioned: bool = False
     embedding_size: int = 100
-    condition_size: int = 100
+    condition_size: int = 100  # in a next-line model, the size of a phoneme's embedding
     hidden_size: int = 640
     encoder_size: int = 50  # each direction of the hierarchical model's character encoder
     decoder_size: int = 640  # its character decoder
     tied: bool = False  # score symbols with their input embeddings, which saves most of the weights
-    min_count: int = 1  # rhyme keys seen less often share one embedding
+    min_count: int = 1  # rhyme keys, or a next-line model's words, seen less share one embedding
     dropout: float = 0.2
     weight_decay: float = 1e-5
     learning_rate: float = 1e-3
@@ -59,6 +67,20 @@ class Config:
     @property
     def generator(self) -> str:
         return RHYME_FIRST if self.backward else self.scale + _CONDITIONED * self.conditioned
+
+    @property
+    def loss_unit(self) -> str:
+        """What the validation loss is averaged over."""
+        if self.scale in NEXT_LINE_MODELS:
+            return "word" if self.scale == WORD_LSTM else "symbol"
+        return "character"
+
+    def plan(self, rows: int) -> tuple[int, int]:
+        """The epochs, and the most rows in each, for a corpus that is cut into about so many."""
+        if self.budget and self.budget < rows * self.epochs:
+            epochs = math.ceil(self.budget / rows)
+            return epochs, self.budget // epochs
+        return self.epochs, 2 * rows  # no limit: a new cut gives about as many
 
 
 def _by_generator(scales: dict[str, Config], rhyme_first: Config) -> dict[str, Config]:
@@ -114,12 +136,27 @@ _STARTER = _by_generator(
 _STARTER["syllable-conditioned"] = replace(
     _QUICK["syllable-conditioned"], budget=240_000, practice=1.0, condition_size=64, eight_bit=True
 )
-PRESETS = {"quick": _QUICK, "paper": _PAPER, "starter": _STARTER}
+
+
+def _next_line(**changes: Any) -> dict[str, Config]:
+    """Each has the phoneme paper's two layers of 256 units, whatever the preset."""
+    common = Config(hidden_size=256, min_count=2, anneal=True, learning_rate=5e-3, dropout=0.1)
+    common = replace(common, **{"epochs": 25, "patience": 25} | changes)
+    configs = {name: replace(common, scale=name) for name in NEXT_LINE_MODELS}
+    # With a step for each word, it overfits far sooner.
+    return configs | {WORD_LSTM: replace(configs[WORD_LSTM], dropout=2.5 * common.dropout)}
+
+
+PRESETS = {
+    "quick": _QUICK | _next_line(batch_size=32, budget=100_000, dropout=0.04, learning_rate=4e-3),
+    "paper": _PAPER | _next_line(),
+    "starter": _STARTER | _next_line(eight_bit=True),
+}
 
 
 def config_for(generator: str, preset: str) -> Config:
-    if generator not in GENERATORS:
-        raise GenerationError(f"No generator {generator!r}. Choose from: {', '.join(GENERATORS)}.")
+    if generator not in TRAINABLE:
+        raise GenerationError(f"No generator {generator!r}. Choose from: {', '.join(TRAINABLE)}.")
     return PRESETS[preset][generator]
 
 
@@ -132,6 +169,8 @@ _HOW_IT_WRITES = {
 
 def describe(generator: str) -> str:
     """One sentence for players."""
+    if generator == PHONEME:
+        return "It writes one sound at a time, and then works out the words."
     config = config_for(generator, "quick")
     how = (
         "It picks the rhyme, then writes the line backwards"

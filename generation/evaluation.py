@@ -23,7 +23,7 @@ class HeldOut:
         self._lines = EncodedLines((Example(line, condition_of(line)) for line in lines), cues)
         sizes = list(map(len, snippets))
         rows = list(zip(accumulate(sizes, initial=0), sizes, strict=False))
-        self._groups = group_rows(self._lines, rows, 128, Random(0))
+        self._groups = group_rows(self._lines.starts, rows, 128, Random(0))
         # What a player would see. Line ends and the hierarchical model's boundary marks cost bits,
         # but boundary marks are not characters, so all the models share one denominator.
         self.characters = sum(len("\n".join(snippet)) for snippet in snippets)

@@ -22,7 +22,7 @@ _MOST_LETTERS, _MOST_PHONEMES = 40, 20
 _BATCH_SIZE = 256
 _NOT_A_LETTER = re.compile("[^a-z]")
 
-_guessed: dict[str, tuple[str, ...]] = {"": ()}
+guessed: dict[str, tuple[str, ...]] = {}
 
 
 @functools.cache
@@ -80,10 +80,10 @@ def _run(spellings: Sequence[str]) -> list[tuple[str, ...]]:
 def guess_phonemes(words: Iterable[str]) -> list[tuple[str, ...]]:
     """ARPAbet for the letters a to z in each word. Many at once take far less time each."""
     spellings = [_NOT_A_LETTER.sub("", word)[:_MOST_LETTERS] for word in words]
-    new = sorted({spelling for spelling in spellings if spelling not in _guessed})
+    new = sorted({spelling for spelling in spellings if spelling and spelling not in guessed})
     for _, group in groupby(sorted(new, key=len), key=len):
         alike = list(group)
         for start in range(0, len(alike), _BATCH_SIZE):
             batch = alike[start : start + _BATCH_SIZE]
-            _guessed.update(zip(batch, _run(batch), strict=True))
-    return [_guessed[spelling] for spelling in spellings]
+            guessed.update(zip(batch, _run(batch), strict=True))
+    return [guessed.get(spelling, ()) for spelling in spellings]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from generation import gutenberg
-from generation.config import GENERATORS, config_for
+from generation.config import GENERATORS, SHIPPED, config_for
 from generation.corpus import Corpus
 from generation.fixtures import Fixtures
 from generation.harvesting import describe_rejections
@@ -34,10 +34,9 @@ def rebuild(fixtures: Fixtures, keep: Collection[str] = ()) -> Iterator[str]:
         fixtures.write_corpus(build_starter_corpus(source))
     corpus = fixtures.read_corpus(source)
     yield f"verse: {sum(len(verse.lines) for verse in corpus.train):,} training lines"
-    for generator in GENERATORS:
+    for generator in SHIPPED:
         if generator not in keep:
-            progress = train(
-                corpus, config_for(generator, "starter"), fixtures.checkpoint(generator)
-            )
-            yield f"{generator}: {min(progress.validation_bits):.3f} bits per character"
+            config = config_for(generator, "starter")
+            progress = train(corpus, config, fixtures.checkpoint(generator))
+            yield f"{generator}: {min(progress.validation_bits):.3f} bits per {config.loss_unit}"
     yield from write_snippets(fixtures, corpus, SNIPPETS_PER_GENERATOR)

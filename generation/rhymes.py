@@ -8,12 +8,25 @@ from generation.pronunciation import Phonemes, pronounce
 from generation.text import WORD
 
 
-@functools.cache
-def rhyme_sound(word: str) -> Phonemes:
+def rhyme_of(phonemes: Phonemes) -> Phonemes:
     """Everything from the last stressed vowel on. Words that share it rhyme fully."""
-    phonemes = pronounce(word)
     stressed = [index for index, phoneme in enumerate(phonemes) if phoneme[-1] in "12"]
     return tuple(phoneme.rstrip("012") for phoneme in phonemes[stressed[-1] if stressed else 0 :])
+
+
+@functools.cache
+def rhyme_sound(word: str) -> Phonemes:
+    return rhyme_of(pronounce(word))
+
+
+def rhyme_vowels(phonemes: Phonemes) -> Phonemes:
+    """Words that share these rhyme at least by half."""
+    return tuple(phoneme for phoneme in rhyme_of(phonemes) if phoneme[0] in "AEIOU")
+
+
+def sounds_rhyme(one: Phonemes, other: Phonemes) -> bool:
+    """A full rhyme that is more than the same sound again, as in night and knight."""
+    return one != other and rhyme_of(one) == rhyme_of(other) != ()
 
 
 def mark_rhymes(lines: Sequence[str]) -> list[tuple[int, int, int, int]]:

@@ -37,3 +37,8 @@ def normalise(line: str) -> str:
 def bare_words(line: str) -> list[str]:
     """The words of a normalised line without apostrophes, for telling whether two texts match."""
     return WORD.findall(line.replace("'", ""))
+
+
+def is_heading(line: str) -> bool:
+    """Such as [Chorus]."""
+    return bool(re.fullmatch(r"\s*\[[^\]]*\]\s*", line))

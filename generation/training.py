@@ -8,22 +8,23 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 from filelock import FileLock, Timeout
 from torch import Tensor
 from tqdm import tqdm
 
-from generation.batches import Batch
 from generation.checkpoints import read_tensors, save_network, write_tensors
-from generation.config import Config
+from generation.config import NEXT_LINE_MODELS, Config
 from generation.corpus import Corpus, cut_snippets
 from generation.errors import GenerationError
-from generation.evaluation import HeldOut
 from generation.headers import read_header
-from generation.lessons import Lessons
-from generation.networks import Network, best_device, build_network
-from generation.vocabulary import Vocabulary
+from generation.lessons import SnippetCourse
+from generation.networks import Network, best_device
+from generation.next_line.course import NextLineCourse
+from generation.next_line.glove import WordVectors
+from generation.next_line.networks import NextLineNetwork
 
 SAVE_EVERY_SECONDS = 30.0
 _WARM_UP, _COOL_DOWN = 0.01, 0.5  # shares of the whole run
@@ -36,7 +37,7 @@ class Progress:
     device: str = "cpu"
     step: int = 0  # within the current epoch
     seconds: float = 0.0
-    validation_bits: list[float] = field(default_factory=list)  # per character, after each epoch
+    validation_bits: list[float] = field(default_factory=list)  # per `loss_unit`, by epoch
 
     @property
     def epoch(self) -> int:
@@ -56,7 +57,7 @@ def _learning_rate(config: Config, share_done: float) -> float:
 class _Learner:
     """A network with its optimiser, in mixed precision where the processor has it."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network | NextLineNetwork) -> None:
         self.network = network
         decay = network.config.weight_decay
         self.optimiser = torch.optim.Adam(network.parameters(), weight_decay=decay, fused=True)
@@ -64,7 +65,7 @@ class _Learner:
         self._on_gpu = network.device.type == "cuda"
         self._scaler = torch.GradScaler("cuda", init_scale=256.0, enabled=self._on_gpu)
 
-    def take_step(self, batch: Batch, rate: float) -> None:
+    def take_step(self, batch: Any, rate: float) -> None:
         self.optimiser.param_groups[0]["lr"] = rate
         dtype = torch.float16 if self._on_gpu else torch.bfloat16
         mixed = self._on_gpu or torch.cpu._is_avx512_bf16_supported()
@@ -96,24 +97,28 @@ class _Learner:
         return Progress(**header["progress"])
 
 
-def _run_hash(corpus: Corpus, config: Config) -> str:
+def _run_hash(corpus: Corpus, config: Config, vectors: WordVectors | None) -> str:
     digest = hashlib.sha256(json.dumps([asdict(config), corpus.held_out_digest]).encode())
     for verse in corpus.train:
         digest.update(json.dumps(verse.lines).encode())
+    digest.update(vectors.digest.encode() if vectors else b"")
     return digest.hexdigest()
 
 
-def train(corpus: Corpus, config: Config, checkpoint: Path) -> Progress:
+def train(
+    corpus: Corpus, config: Config, checkpoint: Path, vectors: WordVectors | None = None
+) -> Progress:
     """Train one generator, or finish an interrupted run. The best epoch becomes `checkpoint`.
 
-    A checkpoint that this very run has made already is left as it is.
+    A checkpoint that this very run has made already is left as it is. Only a next-line model
+    takes `vectors`.
     """
     if not all(any(cut_snippets(split, Random(0))) for split in (corpus.train, corpus.validation)):
         raise GenerationError(
             "The corpus is too small: it needs verses of four lines to train on, and others to "
             "validate on. Import at least three songs."
         )
-    run, progress_file = _run_hash(corpus, config), checkpoint.with_suffix(".progress")
+    run, progress_file = _run_hash(corpus, config, vectors), checkpoint.with_suffix(".progress")
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(checkpoint.with_name(f".{checkpoint.stem}.lock")).acquire(blocking=False)
@@ -128,18 +133,19 @@ def train(corpus: Corpus, config: Config, checkpoint: Path) -> Progress:
                 )
         elif checkpoint.exists() and (record := read_header(checkpoint)["training"])["run"] == run:
             return Progress(**record)
-        return _fit(corpus, config, checkpoint, Progress(run, corpus.held_out_digest))
+        corpus.prepare_sounds()
+        torch.manual_seed(config.seed)
+        course = (
+            NextLineCourse(corpus, config, vectors)
+            if config.scale in NEXT_LINE_MODELS
+            else SnippetCourse(corpus, config)
+        )
+        return _fit(course, checkpoint, Progress(run, corpus.held_out_digest))
 
 
-def _fit(corpus: Corpus, config: Config, checkpoint: Path, progress: Progress) -> Progress:
-    corpus.prepare_sounds()
-    lines = [line for verse in corpus.train for line in verse.lines]
-    torch.manual_seed(config.seed)
-    network = build_network(config, Vocabulary.learn(lines, config)).to(best_device())
-    learner, lessons = _Learner(network), Lessons(corpus.train, network.cues)
-    validation = HeldOut(
-        [s.lines for s in cut_snippets(corpus.validation, Random(0))], network.cues
-    )
+def _fit(course: SnippetCourse | NextLineCourse, checkpoint: Path, progress: Progress) -> Progress:
+    network = course.network.to(best_device())
+    config, learner = network.config, _Learner(network)
 
     # An earlier checkpoint stays in place, and in use, until this run is finished.
     progress_file, best = checkpoint.with_suffix(".progress"), checkpoint.with_suffix(".best")
@@ -149,29 +155,28 @@ def _fit(corpus: Corpus, config: Config, checkpoint: Path, progress: Progress) -
     saved_at = time.monotonic()
     clock_zero = saved_at - progress.seconds
 
-    while progress.epoch < lessons.epochs and progress.epochs_since_best < config.patience:
+    while progress.epoch < course.epochs and progress.epochs_since_best < config.patience:
         rng = Random(f"{config.seed}/{progress.epoch}")
-        groups = lessons.batches(rng)
+        groups = course.groups(rng)
         seeds = [rng.getrandbits(32) for _ in groups]  # so that dropout repeats after a resume
-        label = f"{config.generator}, epoch {progress.epoch + 1} of {lessons.epochs}"
+        label = f"{config.generator}, epoch {progress.epoch + 1} of {course.epochs}"
         network.train()
         with tqdm(desc=label, total=len(groups), initial=progress.step, mininterval=1) as bar:
             for step in range(progress.step, len(groups)):
                 torch.manual_seed(seeds[step])
-                share_done = (progress.epoch + (step + 0.5) / len(groups)) / lessons.epochs
-                batch = Batch.of(lessons.lines, groups[step])
-                learner.take_step(batch, _learning_rate(config, share_done))
+                share_done = (progress.epoch + (step + 0.5) / len(groups)) / course.epochs
+                learner.take_step(course.batch(groups[step]), _learning_rate(config, share_done))
                 progress.step, progress.seconds = step + 1, time.monotonic() - clock_zero
                 if time.monotonic() - saved_at >= SAVE_EVERY_SECONDS:
                     learner.save(progress_file, progress)
                     saved_at = time.monotonic()
                 bar.update()
-            if not math.isfinite(bits := validation.bits_per_character(network)):
+            if not math.isfinite(bits := course.validation_bits()):
                 progress_file.unlink(missing_ok=True)
                 raise GenerationError(f"Training {config.generator} diverged. Try another --seed.")
             progress.step = 0
             progress.validation_bits.append(bits)
-            bar.set_postfix_str(f"{bits:.3f} bits per character held out")
+            bar.set_postfix_str(f"{bits:.3f} bits per {config.loss_unit} held out")
         if progress.epochs_since_best == 0:
             save_network(best, network, asdict(progress))
 

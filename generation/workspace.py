@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from generation import gutenberg
-from generation.config import GENERATORS
+from generation.config import BUILT_IN
 from generation.corpus import Corpus
 from generation.errors import GenerationError
 from generation.fixtures import Fixtures, sha256_of
@@ -39,14 +39,15 @@ class Workspace:
             )
         corpus.save(path)
 
-    def corpus(self, name: str) -> Corpus:
-        if name == STARTER:
-            return self._starter_corpus()
+    def _stored(self, name: str) -> Path:
         stored = {path.stem: path for path in (self.folder / "corpora").glob("*.json")}
         if name not in stored:
             names = ", ".join([STARTER, *sorted(stored)])
             raise GenerationError(f"There is no corpus {name!r}. Choose from: {names}.")
-        return Corpus.load(stored[name])
+        return stored[name]
+
+    def corpus(self, name: str) -> Corpus:
+        return self._starter_corpus() if name == STARTER else Corpus.load(self._stored(name))
 
     def _starter_corpus(self) -> Corpus:
         cached = self.folder / "cache" / f"starter-{sha256_of(self.fixtures.verses_file)[:12]}.json"
@@ -65,11 +66,13 @@ class Workspace:
             self.fixtures.checkpoint(generator) if corpus == STARTER and not own.exists() else own
         )
 
-    def trained(
-        self, name: str, corpus: Corpus, generators: Sequence[str] | None
+    def checkpoints(
+        self, name: str, generators: Sequence[str] | None, among: Sequence[str] = BUILT_IN
     ) -> dict[str, Path]:
-        """These generators' checkpoints, or else all that there are, if they are safe to use."""
-        paths = {g: self.checkpoint(name, g) for g in generators or GENERATORS}
+        """These generators' checkpoints, or else all that there are."""
+        if name != STARTER:
+            self._stored(name)
+        paths = {g: self.checkpoint(name, g) for g in generators or among}
         found = {generator: path for generator, path in paths.items() if path.exists()}
         if not found or (generators and len(found) < len(paths)):
             missing = [generator for generator in generators or () if generator not in found]
@@ -77,11 +80,23 @@ class Workspace:
                 f"{' and '.join(missing) or 'Each generator'} has yet to be trained on {name!r}. "
                 f"Run: train --corpus {name}" + "".join(f" --generator {g}" for g in missing)
             )
+        return found
+
+    def trained(
+        self,
+        name: str,
+        corpus: Corpus,
+        generators: Sequence[str] | None,
+        among: Sequence[str] = BUILT_IN,
+    ) -> dict[str, Path]:
+        """The same, if they have never seen the corpus's held-out lines."""
+        found = self.checkpoints(name, generators, among)
         digest = corpus.held_out_digest
         for generator, path in found.items():
             if read_header(path)["training"].get("held_out", digest) != digest:
                 raise GenerationError(
                     f"{generator} was trained on an earlier corpus called {name!r}, and may have "
-                    f"seen lines that are now held out. Run: train --corpus {name}"
+                    f"seen lines that are now held out. "
+                    f"Run: train --corpus {name} --generator {generator}"
                 )
         return found

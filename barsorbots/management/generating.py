@@ -3,14 +3,14 @@
 from django.core.management.base import CommandParser
 
 from barsorbots.management.base import SEED, between
-from generation.config import GENERATORS, PRECISIONS, TEMPERATURE
+from generation.config import PRECISIONS, TEMPERATURE, TRAINABLE
 from generation.workspace import STARTER
 
 
 def add_generator_arguments(parser: CommandParser, default: str = "all trained") -> None:
     parser.add_argument("--corpus", default=STARTER, help="default: starter")
     parser.add_argument(
-        "--generator", action="append", choices=GENERATORS, help=f"repeatable; default: {default}"
+        "--generator", action="append", choices=TRAINABLE, help=f"repeatable; default: {default}"
     )
 
 

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from random import Random
 from typing import Any
 
-from generation.config import GENERATORS
+from generation.config import BUILT_IN
 from generation.errors import GenerationError
 from generation.harvesting import Generated, Harvest
 from generation.outside.tasks import Author, Settings, Task
@@ -16,7 +16,7 @@ from generation.text import UNKNOWN, normalise
 
 # Loaded by name, because two of them are slow to import.
 KINDS = {"ngram": "ngram:Ngram", "hf": "huggingface:HuggingFace", "openai": "endpoint:Endpoint"}
-ANY_GENERATOR = f"{', '.join(GENERATORS)}, ngram:N, hf:MODEL or openai:MODEL"
+ANY_GENERATOR = f"{', '.join(BUILT_IN)}, ngram:N, hf:MODEL or openai:MODEL"
 _EXAMPLES_SHOWN, _LONGEST_TEXT, _MOST_AT_ONCE = 5, 5000, 1024
 
 

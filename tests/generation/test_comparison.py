@@ -9,10 +9,11 @@ import pytest
 
 from generation.checkpoints import load_network, save_network
 from generation.comparison import compare
-from generation.comparison_report import describe_comparison, save_comparison
+from generation.comparison_report import describe_comparison
 from generation.control import Conditions
 from generation.corpus import Passage
 from generation.sampling import Sampler
+from generation.scorecard import write_scorecard
 from generation.text import UNKNOWN
 
 TRAINING = ["la la night", "la la la la sight", "la day", "la " * 11 + "day"]
@@ -65,8 +66,10 @@ def test_a_network_that_knows_nothing_pays_for_every_unit(
 def test_the_tables_and_plots_are_saved(corpus, toy_checkpoint, tmp_path):
     checkpoints = {name: toy_checkpoint(name) for name in ("syllable", "rhyme-first")}
     result = compare(corpus, checkpoints, lines_per_pairing=10, seed=0)
-    assert result == compare(corpus, checkpoints, lines_per_pairing=10, seed=0)
-    save_comparison(result, tmp_path)
+    _, text = write_scorecard(
+        corpus, checkpoints, tmp_path, lines_per_pairing=10, prompts=1, seed=0
+    )
+    assert text == describe_comparison(result)
     saved = json.loads((tmp_path / "evaluation.json").read_text())
     accuracy = saved["generators"]["rhyme-first"]["control"]["all_keys"]["accuracy"]
     assert accuracy > 0.9

@@ -9,7 +9,7 @@ import pytest
 from generation import gutenberg, rebuild
 from generation.checkpoints import load_network
 from generation.conditions import Condition
-from generation.config import GENERATORS, config_for
+from generation.config import GENERATORS, SHIPPED, config_for
 from generation.corpus import Corpus
 from generation.fixtures import Fixtures, sha256_of
 from generation.pronunciation import dictionary
@@ -54,7 +54,7 @@ def test_fixtures_hold_no_real_text(source):
 
 
 def test_weights_stay_within_their_budget():
-    assert sum(FIXTURES.checkpoint(name).stat().st_size for name in GENERATORS) < 40e6
+    assert sum(FIXTURES.checkpoint(name).stat().st_size for name in SHIPPED) < 40e6
 
 
 @pytest.mark.parametrize("generator", GENERATORS)

@@ -11,7 +11,7 @@ from barsorbots.storage import workspace
 from barsorbots.studies import STARTER_DESCRIPTION, install_study, prepare_database
 from barsorbots.writing import CorpusWriters, for_restocking
 from game.models import Study
-from generation.config import GENERATORS
+from generation.config import BUILT_IN
 from generation.harvesting import describe_rejections
 from generation.outside.writing import ANY_GENERATOR, name_for
 from generation.workspace import STARTER
@@ -53,7 +53,7 @@ class Command(ReportingCommand):
         }
         study = new_study(slug, usual | design_in(options), draft=options["draft"])
         models = options["generator"] or list(workspace().trained(name, writers.corpus, None))
-        if networks := [model for model in models if model in GENERATORS]:
+        if networks := [model for model in models if model in BUILT_IN]:
             workspace().trained(
                 name, writers.corpus, networks
             )  # refused now, not after the others have run

@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +7,11 @@ from django.core.management.base import CommandParser
 from barsorbots.management.base import SEED, ReportingCommand, between
 from barsorbots.management.generating import add_generator_arguments
 from barsorbots.storage import workspace
+from generation.config import BASELINES, PHONEME, TRAINABLE
 
 
 class Command(ReportingCommand):
-    help = "Print the paper's Tables 5 and 6 for a corpus's generators, and plot them."
+    help = "Score a corpus's networks: the paper's Tables 5 and 6, and the next-line models."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_generator_arguments(parser)
@@ -20,6 +20,12 @@ class Command(ReportingCommand):
             type=between(1, 10_000),
             default=50,
             help="for each rhyme key and length bucket (default: 50; the paper: 1000)",
+        )
+        parser.add_argument(
+            "--prompts",
+            type=between(1, 100_000),
+            default=50,
+            help="held-out verses for the next-line models to continue (default: 50)",
         )
         parser.add_argument("--seed", type=SEED, default=0, help="default: 0")
         parser.add_argument(
@@ -32,15 +38,22 @@ class Command(ReportingCommand):
     def report(self, **options: Any) -> tuple[object, str]:
         name = options["corpus"]
         corpus = workspace().corpus(name)
-        from generation.comparison import compare  # torch is slow to import
-        from generation.comparison_report import describe_comparison, save_comparison
+        checkpoints = workspace().trained(name, corpus, options["generator"], TRAINABLE)
+        advice = ""
+        if PHONEME in checkpoints:
+            checkpoints |= workspace().trained(name, corpus, None, [PHONEME, *BASELINES])
+            missing = "".join(f" --generator {g}" for g in BASELINES if g not in checkpoints)
+            advice = f"For the baselines, run: train --corpus {name}{missing}\n" * bool(missing)
+        from generation.scorecard import write_scorecard  # torch is slow to import
 
-        checkpoints = workspace().trained(name, corpus, options["generator"])
         folder = options["output"] or settings.DATA_DIR / "evaluations" / name
-        folder.mkdir(parents=True, exist_ok=True)  # fails now, not after the work
-        result = compare(
-            corpus, checkpoints, lines_per_pairing=options["lines"], seed=options["seed"]
+        numbers, tables = write_scorecard(
+            corpus,
+            checkpoints,
+            folder,
+            lines_per_pairing=options["lines"],
+            prompts=options["prompts"],
+            seed=options["seed"],
         )
-        save_comparison(result, folder)
-        text = f"{describe_comparison(result)}\n\nSaved with plots in {folder}"
-        return asdict(result) | {"output": str(folder)}, text
+        text = f"{tables}\n\n{advice}Saved with plots in {folder}"
+        return numbers | {"output": str(folder)}, text

@@ -6,7 +6,7 @@ from barsorbots.management.base import ReportingCommand, between
 from barsorbots.management.generating import add_decoding_arguments
 from barsorbots.storage import workspace
 from barsorbots.writing import CorpusWriters
-from generation.config import GENERATORS
+from generation.config import BUILT_IN, GENERATORS
 from generation.harvesting import describe_rejections
 from generation.outside.writing import ANY_GENERATOR
 from generation.templates import MOST_SYLLABLES, Outline
@@ -45,7 +45,7 @@ class Command(ReportingCommand):
         if outline != Outline() and model not in GENERATORS:
             raise CommandError(f"{model} takes no template.")
         stock = CorpusWriters(corpus).record(model, options | {"outline": outline})
-        if model in GENERATORS:
+        if model in BUILT_IN:
             print(
                 f"Weights: {workspace().checkpoint(corpus, model)}, "
                 f"in {stock['decoding']['precision']}"

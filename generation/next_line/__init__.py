@@ -1,0 +1,1 @@
+"""The next-line writer: the model of Kim and Stott, its baselines, and its suggestions."""
