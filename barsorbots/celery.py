@@ -1,4 +1,4 @@
-"""The Celery application. Its messages only wake a worker: the database says what is to be done."""
+"""The Celery application. A job's message only wakes a worker: the database says what to do."""
 
 from celery import Celery
 

@@ -1,4 +1,4 @@
-"""The worker that `serve` runs beside itself, which never outlives it."""
+"""A worker that another command runs beside itself, and that never outlives it."""
 
 import os
 import subprocess
@@ -9,12 +9,12 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def worker_child() -> Iterator[None]:
+def worker_child(*options: str) -> Iterator[None]:
     command = [sys.executable, "-c", "from barsorbots.cli import main; main()", "worker", "--child"]
     paths = {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONSAFEPATH": "1"}
     # In a session of its own, or Ctrl+C would reach it too.
     with subprocess.Popen(
-        command,
+        [*command, *options],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         env=os.environ | paths,

@@ -13,18 +13,23 @@ RUN_JOBS = "barsorbots.run_jobs"
 logger = logging.getLogger(__name__)
 
 
-def wake_worker(queue: str = DASHBOARD_QUEUE) -> bool:
-    """If this fails the job waits, and the scheduler tries again."""
+def send_to_worker(task: str, arguments: list[Any], queue: str, expires: float) -> bool:
     from kombu.exceptions import OperationalError
 
     from barsorbots.celery import app  # slow to import
 
     try:
-        app.send_task(RUN_JOBS, [queue], queue=queue, retry=False, expires=60)
+        # Without `argsrepr`, workers would log what a writer typed.
+        app.send_task(task, arguments, queue=queue, retry=False, expires=expires, argsrepr="...")
     except (OperationalError, OSError) as error:
         logger.warning("Could not reach the workers: %s", error)
         return False
     return True
+
+
+def wake_worker(queue: str = DASHBOARD_QUEUE) -> bool:
+    """If this fails the job waits, and the scheduler tries again."""
+    return send_to_worker(RUN_JOBS, [queue], queue, expires=60)
 
 
 def latest(study: Study, kind: str, **which: Any) -> Job | None:

@@ -21,6 +21,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS += os.environ.get("BARSORBOTS_HOSTS", "").replace(",", " ").split()
 PROXIES = os.environ.get("BARSORBOTS_PROXIES") or "127.0.0.1,::1"  # whose X-Forwarded-* is believed
 METRICS_TOKEN = os.environ.get("BARSORBOTS_METRICS_TOKEN", "")
+WRITER_CORPUS = os.environ.get("BARSORBOTS_WRITER_CORPUS") or "starter"
 
 if PUBLIC_URL := os.environ.get("BARSORBOTS_URL", "").lower().rstrip("/"):
     if not (_public := re.fullmatch(r"https://([a-z0-9.-]+)(:\d+)?", PUBLIC_URL)):
@@ -93,16 +94,24 @@ else:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+CACHES: dict[str, Any]  # "writer" carries a worker's answers back to the web processes
 if _redis_url := os.environ.get("REDIS_URL"):
     if not _redis_url.startswith(("redis://", "rediss://", "unix://")):
         raise ImproperlyConfigured("REDIS_URL must start with redis://, rediss:// or unix://.")
+    _redis = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": _redis_url,
+        "KEY_PREFIX": "barsorbots",
+        "OPTIONS": {"socket_connect_timeout": 0.5, "socket_timeout": 0.5},
+    }
+    CACHES = {"default": _redis, "writer": _redis}
+else:
     CACHES = {
-        "default": {
-            "BACKEND": "django.core.cache.backends.redis.RedisCache",
-            "LOCATION": _redis_url,
-            "KEY_PREFIX": "barsorbots",
-            "OPTIONS": {"socket_connect_timeout": 0.5, "socket_timeout": 0.5},
-        }
+        "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+        "writer": {
+            "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+            "LOCATION": DATA_DIR / "queue-answers",
+        },
     }
 
 CELERY_TASK_IGNORE_RESULT = True
@@ -123,7 +132,7 @@ else:
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         **dict.fromkeys(["data_folder_in", "data_folder_out"], str(_queue)),
         "control_folder": str(DATA_DIR / "queue-control"),
-        "polling_interval": 0.2,
+        "polling_interval": 0.05,
     }
 
 STATIC_URL = "/static/"

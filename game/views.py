@@ -49,6 +49,7 @@ def play(request: HttpRequest, slug: str = DEFAULT_STUDY) -> HttpResponse:
         "expertise": EXPERTISE if study.expertise_question and not participant else None,
         "confidence": CONFIDENCE,
         "recruited": link or (participant and participant.prolific_pid),
+        "links_to_writer": study.slug == DEFAULT_STUDY,
         "cut_anywhere": study.generators.filter(kind="lstm").exists(),
     }
     response = render(request, "game/play.html", context)

@@ -14,6 +14,7 @@ for _name in (
     "REDIS_URL",
     "BARSORBOTS_HOSTS",
     "BARSORBOTS_URL",
+    "BARSORBOTS_WRITER_CORPUS",
     "BARSORBOTS_METRICS_TOKEN",
 ):
     os.environ.pop(_name, None)

@@ -1,6 +1,8 @@
 // Talks to the server over a WebSocket when there is one, and over HTTP when there is not.
 // Every action is safe to repeat, so one that is lost on the socket is simply sent again.
 
+import { csrfToken } from "./dom.js";
+
 const SOCKET_PATIENCE_MS = 1500;
 const HTTP_PATIENCE_MS = 8000;
 const POLL_MS = 4000;
@@ -84,7 +86,7 @@ export class Connection {
       method,
       headers: {
         "Content-Type": "application/json",
-        "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "",
+        "X-CSRFToken": csrfToken(),
       },
       body: method === "POST" ? JSON.stringify(message) : undefined,
       signal: AbortSignal.timeout(HTTP_PATIENCE_MS),

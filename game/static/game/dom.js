@@ -15,4 +15,6 @@ export function announce(text) {
   byId("announcer").textContent = text;
 }
 
-export const settings = JSON.parse(byId("settings").textContent);
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+
+export const settings = JSON.parse(byId("settings")?.textContent ?? "{}");

@@ -1,0 +1,1 @@
+"""The writer page, and the worker that answers it."""
