@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: play test setup lock
+.PHONY: play test test-wheel setup lock
 
 # Pass options like this: make play ARGS="--port 9000"
 play: $(INSTALLED)
@@ -14,6 +14,10 @@ test: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest $(ARGS)
+
+# Builds a wheel, installs it away from the checkout, and uses it.
+test-wheel: $(INSTALLED)
+	$(BIN)/python -m tests.install_check $(ARGS)
 
 setup: $(INSTALLED)
 

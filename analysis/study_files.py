@@ -13,9 +13,10 @@ from analysis.errors import AnalysisError
 from analysis.guesses import OPTIONAL_COLUMNS, PAPER_COLUMNS, shaped
 from analysis.sample import ORIGINAL_GAME
 from analysis.tables import read_table
+from commons.limits import LONGEST_TEXT
 from commons.reading import UnreadableError
 
-MOST_SNIPPETS, LONGEST_TEXT, LONGEST_NAME, LONGEST_CREDIT, LONGEST_ID = 200_000, 5000, 100, 300, 200
+MOST_SNIPPETS, LONGEST_NAME, LONGEST_CREDIT, LONGEST_ID = 200_000, 100, 300, 200
 _SNIPPETS = ("text", "source")
 _EXPORT = (
     "participant",

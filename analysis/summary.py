@@ -14,6 +14,7 @@ from analysis.model import RATINGS, Fits
 from analysis.posterior import Posterior
 from analysis.predictive import Check
 from analysis.sample import Sample
+from commons import __version__
 
 if TYPE_CHECKING:
     from analysis.formula import CustomFit
@@ -184,5 +185,5 @@ def summarise(sample: Sample, fits: Fits, check: Check, *, margin: float) -> Sum
         "study": None,
         "seed": fits.seed,
         "data_sha256": sample.digest,
-        "versions": {name: version(name) for name in _LIBRARIES},
+        "versions": {"barsorbots": __version__} | {name: version(name) for name in _LIBRARIES},
     }

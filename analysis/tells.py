@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_limits
 
 from analysis.design import Floats
 from analysis.shape import FEATURES, shapes_of
+from analysis.verdicts import FAIR
 
-FAIR = 0.55  # the most that shape may tell
 _FOLDS, _MOST_OF_A_KIND = 5, 20_000
 _BEYOND_CHANCE = 1.8  # Kolmogorov's statistic at p = 0.003, since many features are tried
 

@@ -1,11 +1,19 @@
-"""Whether a study is a fair test of writing: what shape gives away, copies, and thin stock."""
+"""Gather a study's texts and rounds for the audit: of shape, copies, and thin stock."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db.models import Count, Q
 
+from analysis.verdicts import (
+    THIN_STOCK,
+    Findings,
+    shape_finding,
+    shape_warnings,
+    snippet_warnings,
+    stock_warnings,
+)
 from barsorbots.storage import workspace
 from barsorbots.writing import passages
 from game.export import shown_text
@@ -13,12 +21,9 @@ from game.models import Round, Snippet, Study
 from game.rules import SCORED
 from generation.screening import Screen
 
-Findings = dict[str, Any]
 Decks = Mapping[str, Sequence[Snippet]]  # what is dealt from each source; "" is the real one
 
-THIN_STOCK = 50  # snippets; with fewer, a result says more about them than about their source
 _ENOUGH_ROUNDS = 1000  # to measure shape on, in place of the decks that they came from
-_MOST_NAMED = 5
 
 
 def _names(study: Study) -> dict[int | None, str]:
@@ -110,71 +115,18 @@ def _copies(study: Study, decks: Decks, corpus: str) -> dict[str, list[int]]:
     }
 
 
-def _some(items: Sequence[object]) -> str:
-    return ", ".join(map(str, items[:_MOST_NAMED])) + f" and {len(items) - _MOST_NAMED:,} more" * (
-        len(items) > _MOST_NAMED
-    )
-
-
-def _tells_in_words(found: Findings) -> str:
-    tells = [
-        "{feature} (real {real:g}, generated {generated:g})".format(**tell)
-        for tell in found["tells"]
+def _warnings(study: Study, in_play: Decks, tells: Findings | None) -> list[str]:
+    sizes = {source: len(deck) for source, deck in _decks(in_play).items()}
+    return [
+        *shape_warnings(tells, len(in_play[""]), is_matched=study.match_shape),
+        *stock_warnings(sizes, study.rounds + study.practice_rounds),
     ]
-    return f" Tells: {_some(tells)}." * bool(tells)
-
-
-def _figure(found: Findings) -> str:
-    return (
-        f"{found['shape_accuracy']:.1%} of the time (standard error "
-        f"{100 * found['standard_error']:.1f} points)"
-    )
-
-
-def _shape_warnings(study: Study, tells: Findings | None, pool: int) -> Iterator[str]:
-    from analysis.tells import FAIR
-
-    if tells and tells["shape_accuracy"] > FAIR:
-        cause = (
-            f"The pool of {pool:,} real texts is too small, "
-            "or too unlike the generated ones, to match them. Add real texts of their shape."
-            if study.match_shape
-            else "Shape matching is off."
-        )
-        yield (
-            f"Shape alone gives the answer away {_figure(tells)}; "
-            f"a fair test is at most {FAIR:.0%}. {cause}{_tells_in_words(tells)}"
-        )
-    elif tells:
-        for name, own in tells["generators"].items():
-            if own["shape_accuracy"] - 2 * own["standard_error"] > FAIR:
-                yield f"Shape alone gives {name} away {_figure(own)}.{_tells_in_words(own)}"
-
-
-def _stock_warnings(study: Study, decks: Decks) -> Iterator[str]:
-    if not decks[""] or len(decks) == 1:
-        yield f"It cannot be played until it has {'generated' if decks[''] else 'real'} texts."
-        return
-    if thin := [
-        f"{source or 'real'} has {len(deck):,}"
-        for source, deck in decks.items()
-        if len(deck) < THIN_STOCK
-    ]:
-        yield (
-            f"Thin stock: {_some(thin)}. With under {THIN_STOCK} snippets, "
-            "a result says little about their source."
-        )
-    if min(map(len, decks.values())) < (needed := study.rounds + study.practice_rounds):
-        yield f"A game may end before its {needed} rounds, since nobody sees a snippet twice."
 
 
 def launch_warnings(study: Study) -> list[str]:
     """The part of an audit that is quick enough to follow every change."""
-    decks = _decks(in_play := _in_play(study))
-    return [
-        *_shape_warnings(study, _deck_tells(study, decks), len(in_play[""])),
-        *_stock_warnings(study, decks),
-    ]
+    in_play = _in_play(study)
+    return _warnings(study, in_play, _deck_tells(study, _decks(in_play)))
 
 
 def _duplicates(decks: Decks) -> dict[str, list[int]]:
@@ -206,25 +158,17 @@ def audit(study: Study, corpus: str | None = None) -> Findings:
         | (tells["generators"].get(source, nothing) if tells else nothing)
         for source, deck in decks.items()
     }
-    warnings = [*_shape_warnings(study, tells, len(in_play[""])), *_stock_warnings(study, decks)]
-    for faults, what in (
-        (copied, "Sharing a passage with training text, or with a real one"),
-        (duplicates, "Given more than once"),
-    ):
-        if numbers := sorted(number for found in faults.values() for number in found):
-            warnings.append(f"{what}: snippet{'s' * (len(numbers) > 1)} {_some(numbers)}.")
     return (tells or nothing) | {
-        **{
-            "study": study.slug,
-            "corpus": corpus or None,
-            "real": sources.pop(""),
-            "generators": sources,
-        },
-        **{"played": played, "imported": imported, "warnings": warnings},
-        "findings": [
-            f"On {where}, a classifier that sees only shape is right "
-            f"{_figure(found)}.{_tells_in_words(found)}"
-            for where, found in measured.items()
-            if found
+        "study": study.slug,
+        "corpus": corpus or None,
+        "real": sources.pop(""),
+        "generators": sources,
+        "played": played,
+        "imported": imported,
+        "warnings": [
+            *_warnings(study, in_play, tells),
+            *snippet_warnings("Sharing a passage with training text, or with a real one", copied),
+            *snippet_warnings("Given more than once", duplicates),
         ],
+        "findings": [shape_finding(where, found) for where, found in measured.items() if found],
     }

@@ -3,9 +3,13 @@
 import gc
 import os
 import sys
+from pathlib import Path
 
+import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+
+from commons import __version__
 
 
 def main() -> None:
@@ -15,5 +19,13 @@ def main() -> None:
         import barsorbots.settings  # noqa: F401 (Django would bury a mistake in the environment)
     except (ImproperlyConfigured, OSError) as error:
         sys.exit(f"Cannot start: {error}")
-    execute_from_command_line()
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(__version__)
+    elif sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+        django.setup()
+        from barsorbots.management.overview import overview
+
+        print(overview(Path(sys.argv[0]).name))
+    else:
+        execute_from_command_line()
     gc.freeze()  # or the interpreter goes through all of their objects again on its way out

@@ -7,8 +7,8 @@ from datetime import timedelta
 from django.db.models import Count, Max, Q, Sum
 from django.utils import timezone
 
+from analysis.verdicts import THIN_STOCK
 from barsorbots import artifacts
-from barsorbots.auditing import THIN_STOCK
 from barsorbots.writing import CorpusWriters, add_generator
 from game.models import Generator, Job, Round, Snippet, Study
 from game.stock import decks_of

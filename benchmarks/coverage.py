@@ -9,8 +9,9 @@ from collections import Counter
 import numpy as np
 from tqdm import tqdm
 
-from barsorbots.planning import fit_simulated
-from barsorbots.simulation import World
+from analysis.planning import fit_simulated
+from analysis.world import World
+from barsorbots.simulation import simulate
 
 ACCURACIES = {"weak": 0.75, "middling": 0.6, "strong": 0.48}
 SNIPPETS = {"fresh": 0, "repeated": 20}  # for each generator
@@ -21,7 +22,7 @@ def main() -> None:
     world = World(ACCURACIES, snippets=SNIPPETS[sys.argv[1]], snippet_spread=0.7, quitting=0.03)
     covered, errors, models = [], [], Counter[str]()
     for seed in tqdm(range(int(sys.argv[2]) if sys.argv[2:] else 200)):
-        posterior = fit_simulated(world, PLAYERS, seed)
+        posterior = fit_simulated(simulate, world, PLAYERS, seed)
         draws = np.column_stack([posterior.accuracy[name] - p for name, p in ACCURACIES.items()])
         lower, median, upper = np.quantile(draws, [0.1, 0.5, 0.9], axis=0)
         covered.append((lower < 0) & (upper > 0))

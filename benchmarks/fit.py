@@ -18,7 +18,8 @@ import numpy as np
 from analysis.export import write_export
 from analysis.guesses import read_guesses
 from analysis.sample import PAPER_DESIGN, choose_sample
-from barsorbots.simulation import World, simulate
+from analysis.world import World
+from barsorbots.simulation import simulate
 from benchmarks.timing import time_python
 
 WORLD = World(dict.fromkeys(PAPER_DESIGN, 0.6), replaying=0.8, quitting=0.005)

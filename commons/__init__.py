@@ -1,1 +1,3 @@
-"""File handling that more than one of the other packages needs. It imports none of them."""
+"""What more than one of the other packages needs. It imports none of them."""
+
+__version__ = "0.2.0"  # the product's

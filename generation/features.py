@@ -69,3 +69,13 @@ def parse_depths(texts: Sequence[str]) -> list[float]:
         for line, parse in zip(lines, parser.pipe(lines), strict=True)
     }
     return [fmean([depths[line] for line in snippet] or [0]) for snippet in snippets]
+
+
+def all_features(texts: Sequence[str]) -> tuple[list[dict[str, float]], list[str]]:
+    """Each text's, and a note if parse depth is left out."""
+    features = text_features(texts)
+    try:
+        depths = parse_depths(texts)
+    except NoParserError as error:
+        return features, [str(error)]
+    return [found | {PARSE_DEPTH: depth} for found, depth in zip(features, depths, strict=True)], []

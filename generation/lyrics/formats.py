@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import Any
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, ParserRejectedMarkup
 
 from commons.reading import UnreadableError, column_name, decode, delimited_rows, json_rows
 from generation.lyrics.texts import RawSong, even_line_ends, songs_in_text, without_genius_page
@@ -97,7 +97,15 @@ def _parse_json(text: str) -> Iterable[Any]:
 
 
 def _text_of_page(page: str) -> str:
-    blocks = BeautifulSoup(re.sub(r"(?i)<br\s*/?>\r?\n?", "\n", page), "html.parser")("pre")
+    page = re.sub(r"(?i)<br\s*/?>\r?\n?", "\n", page)
+    # For each < that opens no tag, the parser would search all the rest of the page.
+    page = re.sub(r"<(?![^<>]*+>)", "&lt;", page)
+    try:
+        blocks = [
+            pre for pre in BeautifulSoup(page, "html.parser")("pre") if not pre.find_parent("pre")
+        ]
+    except ParserRejectedMarkup:
+        raise UnreadableError("it is a web page whose markup is broken. Save it as text.") from None
     if not blocks:
         raise UnreadableError("it is a web page without the <pre> block that holds OHHLA's lyrics.")
     return "\n\n".join(block.get_text() for block in blocks)

@@ -33,7 +33,7 @@ _GENIUS_TITLE = re.compile(
 
 
 def even_line_ends(text: str) -> str:
-    text = re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
+    text = re.sub(r"(?<!\r)\r++\n|\r", "\n", text) if "\r" in text else text
     if text.count("\n") > 6 and not re.search(r"\S[ \t]*\n[ \t]*\S", text):
         return re.sub(r"\n[ \t]*\n", "\n", text)  # double-spaced, not a verse to each line
     return text

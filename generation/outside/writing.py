@@ -7,6 +7,7 @@ from dataclasses import asdict
 from random import Random
 from typing import Any
 
+from commons.limits import LONGEST_TEXT
 from generation.config import BUILT_IN
 from generation.errors import GenerationError
 from generation.harvesting import Generated, Harvest
@@ -17,7 +18,7 @@ from generation.text import UNKNOWN, normalise
 # Loaded by name, because two of them are slow to import.
 KINDS = {"ngram": "ngram:Ngram", "hf": "huggingface:HuggingFace", "openai": "endpoint:Endpoint"}
 ANY_GENERATOR = f"{', '.join(BUILT_IN)}, ngram:N, hf:MODEL or openai:MODEL"
-_EXAMPLES_SHOWN, _LONGEST_TEXT, _MOST_AT_ONCE = 5, 5000, 1024
+_EXAMPLES_SHOWN, _MOST_AT_ONCE = 5, 1024
 
 
 def name_for(model: str) -> str:
@@ -65,7 +66,7 @@ class OutsideGenerator:
         text = "".join(lines)
         if not any(map(str.isalnum, text)):
             return Rejection.EMPTY
-        if len(text) > _LONGEST_TEXT or UNKNOWN in text or re.search("[\0\ud800-\udfff]", text):
+        if len(text) > LONGEST_TEXT or UNKNOWN in text or re.search("[\0\ud800-\udfff]", text):
             return Rejection.MALFORMED
         return self._screen(list(map(normalise, lines)))
 

@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
+from analysis.features import _answers
 from analysis.guesses import guesses_from_rows
 from analysis.report import analyse
 from analysis.sample import choose_sample
-from barsorbots.feature_analysis import _answers
 
 
 def rows(layouts=(False, True), players=120):

@@ -10,7 +10,8 @@ from analysis.design import accuracy_design, detection_design
 from analysis.guesses import guesses_from_rows
 from analysis.joint import joint_of, log_density, unfold
 from analysis.sample import PAPER_DESIGN, choose_sample
-from barsorbots.simulation import World, simulate
+from analysis.world import World
+from barsorbots.simulation import simulate
 
 
 @pytest.fixture(params=["accuracy", "detection", "paired", "fresh"])

@@ -12,7 +12,8 @@ from analysis.predictive import predictive_check
 from analysis.repeats import measure_repeats
 from analysis.sample import choose_sample
 from analysis.summary import participant_table, summarise
-from barsorbots.simulation import World, simulate
+from analysis.world import World
+from barsorbots.simulation import simulate
 from tests.analysis.conftest import simulated_guesses
 
 ENDS = [0.1, 0.5, 0.9]

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analysis.errors import AnalysisError
-from barsorbots.planning import players_needed
-from barsorbots.simulation import World, simulate
+from analysis.planning import players_needed
+from analysis.world import World
+from barsorbots.simulation import simulate
 from tests.support import manage
 
 TWO = {"a": 0.55, "b": 0.75}
@@ -68,4 +69,4 @@ def test_the_players_needed_agree_with_the_textbook():
 )
 def test_a_hopeless_plan_says_why(world, message):
     with pytest.raises(AnalysisError, match=message):
-        players_needed(world, "a", "b", power=0.8, trials=1, seed=0)
+        players_needed(simulate, world, "a", "b", power=0.8, trials=1, seed=0)

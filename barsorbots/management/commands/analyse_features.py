@@ -17,7 +17,8 @@ class Command(ReportingCommand):
         import pandas as pd  # these are slow to import
 
         from analysis.feature_report import describe_features, write_feature_report
-        from barsorbots.feature_analysis import analyse_features
+        from analysis.features import analyse_features
+        from generation.features import all_features
 
         if options["input"]:
             snippets = guesses = load_guesses(options["input"], also=["text"])
@@ -30,6 +31,6 @@ class Command(ReportingCommand):
             played = Round.objects.filter(game__study=study).exists()
             guesses = load_guesses(study, also=["text"]) if played else None
         folder = results_folder(options, "features")
-        summary = analyse_features(snippets, guesses, seed=options["seed"])
+        summary = analyse_features(snippets, guesses, all_features, seed=options["seed"])
         write_feature_report(summary, folder)
         return summary, f"{describe_features(summary)}\n\nThe report is {folder / 'report.html'}"

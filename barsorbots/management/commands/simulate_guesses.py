@@ -63,7 +63,8 @@ class Command(ReportingCommand):
         search.add_argument("--trials", type=between(1, 10_000), default=50, help="default: 50")
 
     def report(self, **options: Any) -> tuple[object, str]:
-        from barsorbots.simulation import World, simulate  # SciPy is slow to import
+        from analysis.world import World  # SciPy is slow to import
+        from barsorbots.simulation import simulate
 
         accuracies = dict(options["accuracy"] or _PAPER_ACCURACIES)
         if len(accuracies) < len(options["accuracy"] or ()):
@@ -75,11 +76,11 @@ class Command(ReportingCommand):
             result = {"rounds": rounds, "players": options["players"], "output": str(output)}
             text = "Wrote {rounds:,} simulated rounds by {players:,} players to {output}"
             return result | asdict(world), text.format(**result)
-        from barsorbots.planning import players_needed
+        from analysis.planning import players_needed
 
         first, second = options["tell_apart"]
         settings = {name: options[name] for name in ("power", "trials", "seed")}
-        plan = players_needed(world, first, second, **settings)
+        plan = players_needed(simulate, world, first, second, **settings)
         return asdict(plan) | asdict(world), (
             f"About {plan.players:,} players give {options['power']:.0%} power to tell {first} "
             f"from {second}, in a study of {len(accuracies)} generators.\nWith that many, the 95% "

@@ -1,5 +1,6 @@
-"""Measure texts with the generators' phonology, and hand the measures to the analysis."""
+"""The whole feature analysis, from a study's texts and a way to measure them."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -8,9 +9,10 @@ from analysis.errors import AnalysisError
 from analysis.feature_report import FORMAT
 from analysis.forest import FEWEST_ANSWERS, MOST_SNIPPETS, labelled_snippets, said_real, tell_apart
 from analysis.sample import choose_sample
-from generation.features import PARSE_DEPTH, NoParserError, parse_depths, text_features
+from commons.limits import LONGEST_TEXT
 
-LONGEST_TEXT = 5000  # characters
+# Each text's features, and notes on any that could not be measured.
+Measure = Callable[[Sequence[str]], tuple[list[dict[str, float]], list[str]]]
 
 
 def _answers(guesses: pd.DataFrame | None) -> pd.DataFrame | None:
@@ -23,17 +25,14 @@ def _answers(guesses: pd.DataFrame | None) -> pd.DataFrame | None:
 
 
 def analyse_features(
-    snippets: pd.DataFrame, guesses: pd.DataFrame | None, *, seed: int
+    snippets: pd.DataFrame, guesses: pd.DataFrame | None, measure: Measure, *, seed: int
 ) -> dict[str, Any]:
-    labels, answers, notes = labelled_snippets(snippets), _answers(guesses), []
+    labels, answers = labelled_snippets(snippets), _answers(guesses)
     texts = sorted(set(labels.index).union(() if answers is None else answers["text"]))
     if len(texts) > MOST_SNIPPETS or max(map(len, texts)) > LONGEST_TEXT:
         raise AnalysisError(f"The limit is {MOST_SNIPPETS:,} texts of {LONGEST_TEXT:,} characters.")
-    features = pd.DataFrame(text_features(texts), index=texts)
-    try:
-        features[PARSE_DEPTH] = parse_depths(texts)
-    except NoParserError as error:
-        notes.append(str(error))
+    measures, notes = measure(texts)
+    features = pd.DataFrame(measures, index=texts)
     if (players := None if answers is None else said_real(features, answers)) is None:
         notes.append(f'What makes players say "real" needs {FEWEST_ANSWERS} answers of both kinds.')
     forest = tell_apart(features.loc[labels.index], labels, seed)

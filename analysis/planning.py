@@ -1,7 +1,9 @@
 """How many players it takes to tell two generators apart, found by simulating and fitting."""
 
 import math
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
@@ -13,7 +15,10 @@ from analysis.guesses import guesses_from_rows
 from analysis.model import fit_accuracy
 from analysis.posterior import Posterior
 from analysis.sample import choose_sample
-from barsorbots.simulation import World, simulate
+from analysis.world import World
+
+# Export rows for so many players of a world, from a seed.
+Simulate = Callable[[World, int, int], Iterable[Mapping[str, Any]]]
 
 CERTAINTY = 0.975  # of the true order: the central 95% interval of the difference excludes zero
 MOST_PLAYERS = 20_000
@@ -28,13 +33,20 @@ class Plan:
     trials: int
 
 
-def fit_simulated(world: World, players: int, seed: int) -> Posterior:
+def fit_simulated(simulate: Simulate, world: World, players: int, seed: int) -> Posterior:
     sample = choose_sample(guesses_from_rows(simulate(world, players, seed)))
     return fit_accuracy(sample, seed=seed)
 
 
 def players_needed(
-    world: World, first: str, second: str, *, power: float, trials: int, seed: int
+    simulate: Simulate,
+    world: World,
+    first: str,
+    second: str,
+    *,
+    power: float,
+    trials: int,
+    seed: int,
 ) -> Plan:
     """Scale pilot studies up to the precision needed, and then measure the power at that size."""
     if unknown := {first, second} - set(world.accuracies):
@@ -44,7 +56,7 @@ def players_needed(
     seeds = iter(np.random.SeedSequence(seed).generate_state(2 * _PILOTS + trials).tolist())
 
     def difference(players: int) -> Floats:
-        accuracy = fit_simulated(world, players, next(seeds)).accuracy
+        accuracy = fit_simulated(simulate, world, players, next(seeds)).accuracy
         return np.sign(gap) * (accuracy[first] - accuracy[second])
 
     wanted = (gap / (ndtri(CERTAINTY) + ndtri(power))) ** 2
