@@ -13,6 +13,7 @@ from analysis.errors import AnalysisError
 from analysis.nuts import az, sample_until_converged
 from analysis.posterior import Diagnostics
 from analysis.sample import PAPER_DESIGN, SCALES, Sample
+from commons.progress import is_watched
 
 _GROUPS = ("participant", "game", "snippet", "real_snippet")
 _NOT_FOR_FORMULAS = ["outcome", "paired", "withdrawn"]
@@ -92,7 +93,7 @@ def fit_formula(sample: Sample, formula: str, *, family: str | None, seed: int) 
         settings["random_seed"] = settings.pop("seed")
         # nutpie compiles the model with numba, so no C++ compiler is needed, or waited for.
         with pytensor.config.change_flags(cxx=""):
-            return model.fit(inference_method="nutpie", progressbar=False, **settings)
+            return model.fit(inference_method="nutpie", progressbar=is_watched(), **settings)
 
     trace, diagnostics = sample_until_converged(run, names, seed)
     draws = {}

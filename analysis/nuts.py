@@ -12,6 +12,7 @@ from analysis.design import Design, Floats
 from analysis.errors import NotConvergedError
 from analysis.joint import joint_of, log_density, unfold
 from analysis.posterior import Diagnostics, Posterior
+from commons.progress import is_watched
 
 with warnings.catch_warnings(action="ignore", category=FutureWarning):  # ArviZ announces version 1
     import arviz as az
@@ -78,7 +79,9 @@ def sample_by_nuts(design: Design, *, seed: int) -> Posterior:
         make_initial_point_fn=lambda seed: joint.start(np.random.default_rng(seed)),
     )
     trace, diagnostics = sample_until_converged(
-        lambda settings: nutpie.sample(model, progress_bar=False, save_warmup=False, **settings),
+        lambda settings: nutpie.sample(
+            model, progress_bar=is_watched(), save_warmup=False, **settings
+        ),
         names,
         seed,
     )

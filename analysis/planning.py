@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
-from tqdm import tqdm
 
 from analysis.design import Floats
 from analysis.errors import AnalysisError
@@ -16,6 +15,7 @@ from analysis.model import fit_accuracy
 from analysis.posterior import Posterior
 from analysis.sample import choose_sample
 from analysis.world import World
+from commons.progress import progress
 
 # Export rows for so many players of a world, from a seed.
 Simulate = Callable[[World, int, int], Iterable[Mapping[str, Any]]]
@@ -77,6 +77,6 @@ def players_needed(
             raise AnalysisError(
                 f"It would take about {players:,} players. Up to {MOST_PLAYERS:,} are simulated."
             )
-    studies = tqdm(range(trials), desc=f"Trying {players:,} players", delay=2, leave=False)
+    studies = progress(range(trials), f"Trying {players:,} players")
     told_apart = sum(bool((difference(players) > 0).mean() >= CERTAINTY) for _ in studies)
     return Plan(players, told_apart / trials, trials)

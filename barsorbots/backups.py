@@ -16,6 +16,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import BinaryField
 
 from barsorbots.errors import StudyError
+from commons.progress import progress
 from commons.writing import replacing
 from game.models import Player, Study
 from game.sql import one_moment
@@ -59,7 +60,8 @@ def _copy_tables(source: str, target: str) -> int:
             size = (
                 1 if any(isinstance(f, BinaryField) for f in model._meta.fields) else _ROWS_AT_ONCE
             )
-            records = model._base_manager.using(source).order_by().iterator(size)
+            stored = model._base_manager.using(source).order_by()
+            records = iter(progress(stored.iterator(size), f"Copying {model._meta.db_table}"))
             while some := list(islice(records, size)):
                 rows += len(model._base_manager.using(target).bulk_create(some))
         for statement in operations.sequence_reset_sql(no_style(), models):

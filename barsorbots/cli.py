@@ -14,7 +14,11 @@ from commons import __version__
 
 def main() -> None:
     gc.set_threshold(50_000)  # the default collects hundreds of times while libraries import
+    # Torch's threads spin while they wait, which doubles its time whenever a core is shared.
+    os.environ.setdefault("GOMP_SPINCOUNT", "5000")
     os.environ["DJANGO_SETTINGS_MODULE"] = "barsorbots.settings"
+    if sys.argv[1:2] in (["serve"], ["worker"]):
+        os.environ["TQDM_DISABLE"] = "1"  # progress bars would litter their logs
     try:
         import barsorbots.settings  # noqa: F401 (Django would bury a mistake in the environment)
     except (ImproperlyConfigured, OSError) as error:

@@ -5,6 +5,7 @@ from typing import Any
 
 from analysis.codebook import codebook
 from analysis.export import write_csv, write_export
+from commons.progress import progress
 from commons.writing import replacing, write_whole
 from game.export import PAYMENT_COLUMNS, payment_rows, round_rows
 from game.models import Snippet, Study
@@ -36,7 +37,7 @@ def codebook_beside(path: Path) -> Path:
 
 
 def export_study(study: Study, path: Path) -> int:
-    rounds = write_export(round_rows(study), path)
+    rounds = write_export(progress(round_rows(study), "Exporting rounds"), path)
     write_whole(codebook_beside(path), codebook(_about(study)).encode())
     return rounds
 

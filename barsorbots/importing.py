@@ -11,6 +11,7 @@ from analysis.study_files import Row, StudyFile
 from barsorbots.errors import StudyError
 from barsorbots.lifecycle import discard_trial_games, redesign
 from barsorbots.stocking import Stock
+from commons.progress import progress
 from game.models import Game, Participant, Round, Study
 from game.rules import Author, Outcome, Phase
 from generation.config import PAPER_GENERATORS, describe
@@ -128,7 +129,8 @@ def _store_rounds(
     Game.objects.bulk_create(
         (game for game in games.values() if game._state.adding), batch_size=1000
     )
-    Round.objects.bulk_create((each for _, each in rounds), batch_size=1000)
+    for start in progress(range(0, len(rounds), 1000), "Storing, in thousands of rounds"):
+        Round.objects.bulk_create(each for _, each in rounds[start : start + 1000])
 
 
 def import_file(
@@ -137,11 +139,13 @@ def import_file(
     """The study may be unsaved. Returns how many snippets and guesses were new."""
     stock, stored = Stock(study), _stored_rounds(study) if file.rounds else {}
     redesigned = redesign(stock, design or {})
-    for row in file.snippets:
+    for row in progress(file.snippets, "Reading texts"):
         _declare_generator(stock, row)
         stock.add(row["generator"], row["text"], credit=row["credit"])
     rounds = [
-        (row, _round(stock, row)) for row in file.rounds if _is_news(row, stored.get(_key(row)))
+        (row, _round(stock, row))
+        for row in progress(file.rounds, "Reading rounds")
+        if _is_news(row, stored.get(_key(row)))
     ]
     if len(stock.generators) > MOST_GENERATORS:
         raise StudyError(

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from barsorbots.errors import StudyError
 from barsorbots.stocking import Stock, source_of
+from commons.progress import progress
 from game.models import Game, Round, Snippet, Study
 from game.models.study import DESIGN_FIELDS
 from game.rules import Outcome
@@ -98,7 +99,7 @@ def clone(study: Study, slug: str, design: Mapping[str, Any]) -> Study:
     )
     for generator in old.generators.values():
         new.generator(**_copied(generator))
-    for snippet in old.snippets:
+    for snippet in progress(old.snippets, "Copying texts"):
         if snippet.use != Snippet.Use.TWIN:
             new.copy(source_of(snippet), **_copied(snippet))
     new.save()

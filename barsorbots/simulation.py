@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from analysis.world import Crowd, World
+from commons.progress import progress
 from game.dealing import Dealer, Decks
 from game.rules import Author, Outcome, Phase, Rules, judge, milliseconds
 
@@ -78,5 +79,5 @@ def _rounds_of(player: int, table: _Table) -> Iterator[dict[str, Any]]:
 def simulate(world: World, players: int, seed: int) -> Iterator[dict[str, Any]]:
     """Export rows, player by player."""
     table = _Table(world, Random(seed))
-    for player in range(1, players + 1):
+    for player in progress(range(1, players + 1), "Simulating players"):
         yield from _rounds_of(player, table)

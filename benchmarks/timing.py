@@ -21,5 +21,6 @@ def time_python(label: str, *arguments: object, environment: Mapping[str, str]) 
         if status:
             log.seek(0)
             sys.exit(log.read())
-    print(f"{label}: {seconds:.1f} s, {usage.ru_maxrss / 1024:,.0f} MB", flush=True)
+    cpu, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    print(f"{label}: {seconds:.1f} s ({cpu:.1f} of CPU), {megabytes:,.0f} MB", flush=True)
     return seconds

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from random import Random
 from statistics import fmean
 
-from tqdm import tqdm
-
+from commons.progress import progress
 from generation.conditions import Condition, condition_of
 from generation.pronunciation import prepare_lines
 from generation.sampling import Request, Sampler
@@ -99,7 +98,7 @@ class Conditions:
         syllables: Counter[int] = Counter()
         in_bucket, step = 0, max(_LINES_AT_ONCE // per_key, 1)
         label = sampler.network.config.generator
-        for start in tqdm(range(0, len(keys), step), desc=label, delay=2, leave=False):
+        for start in progress(range(0, len(keys), step), label):
             some = keys[start : start + step]
             requests = [r for key in some for r in self._requests(key, per_pairing, seed)]
             lines = [normalise(line) for [line] in sampler.sample(requests)]

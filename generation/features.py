@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from statistics import fmean
 
+from commons.progress import progress
 from generation.errors import GenerationError
 from generation.pronunciation import is_vowel, prepare_lines, pronounce, vowels
 from generation.rhymes import mark_rhymes
@@ -48,7 +49,7 @@ def text_features(texts: Sequence[str]) -> list[dict[str, float]]:
     """All but parse depth, which needs spaCy."""
     snippets = list(map(_lines, texts))
     prepare_lines(line for lines in snippets for line in lines)
-    return list(map(_surface_features, snippets))
+    return list(map(_surface_features, progress(snippets, "Measuring")))
 
 
 def parse_depths(texts: Sequence[str]) -> list[float]:
@@ -63,10 +64,12 @@ def parse_depths(texts: Sequence[str]) -> list[float]:
             f"python -m spacy download {_PARSER}"
         ) from error
     snippets = list(map(_lines, texts))
-    lines = list({line: None for snippet in snippets for line in snippet})
+    # Lines of one length take the parser the same number of steps.
+    lines = sorted({line for snippet in snippets for line in snippet}, key=lambda s: (len(s), s))
+    parses = progress(parser.pipe(lines), "Parsing", len(lines))
     depths = {
         line: max((len(list(word.ancestors)) for word in parse if not word.is_punct), default=0)
-        for line, parse in zip(lines, parser.pipe(lines), strict=True)
+        for line, parse in zip(lines, parses, strict=True)
     }
     return [fmean([depths[line] for line in snippet] or [0]) for snippet in snippets]
 

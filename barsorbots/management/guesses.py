@@ -9,6 +9,7 @@ from django.core.management.base import CommandParser
 from django.utils.text import slugify
 
 from barsorbots.management.base import SEED
+from commons.progress import progress
 from game.export import round_rows
 from game.models import Study
 from generation.workspace import STARTER
@@ -37,7 +38,7 @@ def load_guesses(source: Path | Study, also: Collection[str]) -> "pd.DataFrame":
 
     if isinstance(source, Path):
         return read_guesses(source.expanduser(), also)
-    return guesses_from_rows(round_rows(source), also)
+    return guesses_from_rows(progress(round_rows(source), "Reading rounds"), also)
 
 
 def results_folder(options: dict[str, Any], results: str) -> Path:

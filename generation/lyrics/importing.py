@@ -6,8 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tqdm import tqdm
-
+from commons.progress import progress
 from commons.reading import UnreadableError
 from generation.corpus import Corpus, Passage
 from generation.errors import GenerationError
@@ -39,7 +38,7 @@ class Ledger:
 def _read(paths: Sequence[Path], ledger: Ledger) -> list[Song]:
     songs, cleaner = [], Cleaner()
     with ExitStack() as open_zips:
-        for source in tqdm(find_sources(paths, open_zips), desc="Reading", delay=2, leave=False):
+        for source in progress(find_sources(paths, open_zips), "Reading"):
             try:
                 found = read_songs(source.read(), source.inner)
             except UnreadableError as error:
@@ -62,7 +61,7 @@ def _without_repeats(songs: list[Song], ledger: Ledger) -> list[Song]:
     """Number the lines too. Of two copies, the one that a file gave a title is kept."""
     repeats, kept, number = Repeats(), [], 0
     songs.sort(key=lambda song: (not song.marked, song.is_collection))
-    for song in tqdm(songs, desc="Finding repeats", delay=2, leave=False):
+    for song in progress(songs, "Finding repeats"):
         for index, verse in enumerate(song.verses):
             song.verses[index] = verse._replace(first_line=number)
             number += len(verse.lines)

@@ -52,6 +52,7 @@ class Asked:
     lines: Sequence[str]  # normalised, from the first of their verse
     count: int = 5
     rhyme: str = ""  # one word
+    free: bool = False  # steer no line to a rhyme
     seed: int = 0
     method: str = "sample"
     temperature: float | None = None

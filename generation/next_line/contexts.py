@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from generation.batches import Ids, on_device
-from generation.next_line.lexicon import LINE_END, WORD_END
+from generation.next_line.lexicon import WORD_END
 from generation.next_line.networks import NextLineNetwork, State
 from generation.next_line.steps import (
     ENDING_SLOTS,
@@ -31,14 +31,6 @@ def openings_after(
     numbers = ENDINGS * np.arange(1, len(contexts) + 1)
     before = np.array(list(map(len, contexts)))
     return script_for(network, lines).openings(numbers, before, np.array(places))
-
-
-def mark_logits(network: NextLineNetwork, grid: Ids, state: State | None) -> list[Tensor]:
-    """For each line in the grid, the scores of the mark after each of its words."""
-    outputs, _ = network.read(on_device(grid, network.device), state)
-    counts = grid[grid[..., Column.NEXT_SYMBOL] == LINE_END, Column.WORD_NUMBER]
-    logits = network.mark_logits(outputs[torch.from_numpy(grid[..., Column.SYMBOL] == WORD_END)])
-    return [torch.cat([line[1:, 0], line[-1:, 1]]) for line in logits.split(counts.tolist())]
 
 
 class Context:
@@ -69,4 +61,7 @@ class Context:
     def marks(self, lines: Sequence[str]) -> list[list[int]]:
         """For each line, as the next one, the likeliest mark after each word."""
         grid, state = self._each(script_for(self._network, lines), np.arange(len(lines)))
-        return [line.argmax(dim=1).tolist() for line in mark_logits(self._network, grid, state)]
+        outputs, _ = self._network.read(on_device(grid, self._network.device), state)
+        ends = torch.from_numpy(grid[..., Column.SYMBOL] == WORD_END)
+        marks = self._network.mark_logits(outputs[ends]).argmax(dim=2)
+        return [[*m[1:, 0].tolist(), int(m[-1, 1])] for m in marks.split(ends.sum(dim=1).tolist())]

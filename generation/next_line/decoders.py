@@ -43,13 +43,6 @@ class Dice:
         uniform = uniforms(self._streams[ids], self._throws[ids])
         return pick(logits, self._temperatures[ids], uniform, self._truncation)
 
-    def throw_often(self, logits: Tensor, draft: int) -> Tensor:
-        """One draft's choice in every row."""
-        throws = self._throws[draft] + torch.arange(1, len(logits) + 1)
-        self._throws[draft] += len(logits)
-        heat = self._temperatures[draft].expand(len(logits))
-        return pick(logits, heat, uniforms(self._streams[draft], throws), self._truncation)
-
 
 def _only(costs: Tensor, boundary: int | None) -> Tensor:
     """Forbid every symbol but the phonemes and this one."""

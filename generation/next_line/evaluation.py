@@ -1,7 +1,7 @@
 """Measure the next-line models on held-out verse: their loss, and what they suggest."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 from random import Random
@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from tqdm import tqdm
 
+from commons.progress import progress
 from generation.config import LEAKY, PHONEME
 from generation.corpus import Corpus, Passage
 from generation.errors import GenerationError
@@ -55,7 +55,7 @@ class ModelScores:
     checkpoint_sha256: str
     parameters: int
     loss: Loss
-    top_suggestion: Quality | None  # the leaky variant cannot write
+    unsteered: Quality | None  # its top suggestion; the leaky variant cannot write
     true_line_first: float | None
 
 
@@ -64,7 +64,8 @@ class NextLineScores:
     prompts: int
     candidates: int
     real: Quality
-    asked_to_rhyme: Quality | None  # the phoneme model, with the last line's last word alone
+    as_served: Quality | None  # the phoneme model's top suggestion, steered as writers get it
+    asked_to_rhyme: Quality | None  # with the last line's last word, and with that alone
     models: dict[str, ModelScores]
 
 
@@ -89,7 +90,10 @@ def rhyme_density(earlier: Sequence[str], line: str) -> float:
 
 
 def _quality(
-    prompts: Sequence[Prompt], lines: Iterable[str], screen: Screen, looked_back: int
+    prompts: Sequence[Prompt],
+    lines: Iterable[str],
+    screen: Screen,
+    looked_back: int = _LINES_TO_RHYME_WITH,
 ) -> Quality:
     rows = []
     for prompt, line in zip(prompts, lines, strict=True):
@@ -109,7 +113,7 @@ def _quality(
 
 def _top_lines(network: NextLineNetwork, requests: Sequence[Asked]) -> Iterable[str]:
     suggester = Suggester(network)
-    for asked in tqdm(requests, f"{network.config.generator} suggests", delay=2, leave=False):
+    for asked in progress(requests, f"{network.config.generator} suggests"):
         try:
             yield suggester.suggest(asked)[0].line
         except GenerationError:
@@ -125,7 +129,7 @@ def _true_line_first(
     script, hits = script_for(network, lines), []
     alone = Context(network, []).nats(script, np.arange(len(lines)))
     label = f"{network.config.generator} ranks"
-    for number, prompt in enumerate(tqdm(prompts, label, delay=2, leave=False)):
+    for number, prompt in enumerate(progress(prompts, label)):
         rivals = [
             at
             for at, other in enumerate(others, len(prompts))
@@ -153,22 +157,25 @@ def evaluate(
     if not (every := prompts_in(corpus.test, seed)):
         raise GenerationError("The corpus has no held-out verse of three lines. Import more songs.")
     prompts, others = every[:count], every[-2 * CANDIDATES :]
-    screen, models, asked_to_rhyme = Screen(corpus.train), {}, None
+    screen, models, as_served, asked_to_rhyme = Screen(corpus.train), {}, None, None
     requests = [Asked(prompt.lines, seed=seed + n) for n, prompt in enumerate(prompts)]
     for name, checkpoint in checkpoints.items():
         network, top, first = load_network(checkpoint), None, None
         if name != LEAKY:
-            top = _quality(prompts, _top_lines(network, requests), screen, _LINES_TO_RHYME_WITH)
+            free = [replace(asked, free=True) for asked in requests]
+            top = _quality(prompts, _top_lines(network, free), screen)
             first = _true_line_first(network, prompts, others)
         if name == PHONEME:
+            as_served = _quality(prompts, _top_lines(network, requests), screen)
             rhymed = [
-                Asked(prompt.lines, rhyme=prompt.last_words[-1], seed=seed + n)
-                for n, prompt in enumerate(prompts)
+                replace(a, rhyme=p.last_words[-1]) for a, p in zip(requests, prompts, strict=True)
             ]
-            asked_to_rhyme = _quality(prompts, _top_lines(network, rhymed), screen, 1)
+            asked_to_rhyme = _quality(prompts, _top_lines(network, rhymed), screen, looked_back=1)
         parameters = sum(weight.numel() for weight in network.parameters())
         loss = Verses(corpus.test, network).loss(network)
         models[name] = ModelScores(sha256_of(checkpoint), parameters, loss, top, first)
     rivals = min(sum(other.verse != prompt.verse for other in others) for prompt in prompts)
-    real = _quality(prompts, (prompt.truth for prompt in prompts), screen, _LINES_TO_RHYME_WITH)
-    return NextLineScores(len(prompts), min(rivals + 1, CANDIDATES), real, asked_to_rhyme, models)
+    real = _quality(prompts, (prompt.truth for prompt in prompts), screen)
+    return NextLineScores(
+        len(prompts), min(rivals + 1, CANDIDATES), real, as_served, asked_to_rhyme, models
+    )

@@ -41,17 +41,24 @@ class Matcher:
                 break
         return min(matches, key=lambda other: abs(len(other) - len(sound)))
 
-    def rhymes(self, word: str) -> Iterator[dict[Phonemes, str]]:
-        """Sounds with a spelling for each, the best kind first: full rhymes that the model knows,
-        then those of the dictionary, then known words with the same vowels."""
+    def near_rhymes(self, word: str) -> dict[Phonemes, str]:
+        """Known words with the same vowels: a spelling for each sound."""
+        sound, known = self._lexicon.sound_of(word), self._lexicon.by_sound
+        alike = self._by_vowels.get(rhyme_vowels(sound), ())
+        return _usable({other: known[other][0] for other in alike if other != sound})
+
+    def _full(self, word: str, words: dict[Phonemes, str]) -> dict[Phonemes, str]:
         sound = self._lexicon.sound_of(word)
-        near = {
-            other: self._lexicon.by_sound[other][0]
-            for other in self._by_vowels.get(rhyme_vowels(sound), ())
-        }
-        for words in (near, _dictionary_rhymes(rhyme_of(sound))):
-            yield _usable({s: w for s, w in words.items() if sounds_rhyme(sound, s)})
-        yield _usable({s: w for s, w in near.items() if s != sound})
+        return {other: rhyme for other, rhyme in words.items() if sounds_rhyme(sound, other)}
+
+    def known_rhymes(self, word: str) -> dict[Phonemes, str]:
+        return self._full(word, self.near_rhymes(word))
+
+    def rhymes(self, word: str) -> Iterator[dict[Phonemes, str]]:
+        """The best kind first. The dictionary's full rhymes are often obscure, or names."""
+        yield self.known_rhymes(word)
+        yield _usable(self._full(word, _dictionary_rhymes(rhyme_of(self._lexicon.sound_of(word)))))
+        yield self.near_rhymes(word)
 
 
 def _usable(words: dict[Phonemes, str]) -> dict[Phonemes, str]:
@@ -68,6 +75,6 @@ def _dictionary_by_last_sound() -> dict[str, list[tuple[str, str]]]:
 
 
 def _dictionary_rhymes(rhyme: Phonemes) -> dict[Phonemes, str]:
-    entries = _dictionary_by_last_sound().get(rhyme[-1], ())
+    entries = _dictionary_by_last_sound().get("".join(rhyme[-1:]), ())
     sounds = ((tuple(sound.split()), word) for word, sound in entries if rhyme[0] in sound)
     return {s: word for s, word in sounds if rhyme_of(s) == rhyme}

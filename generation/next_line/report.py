@@ -45,16 +45,17 @@ def _suggestions(scores: NextLineScores) -> str:
         return name, *shares, f"{quality.rhyme_density:.2f}", f"{quality.copied:.1%}", ranked
 
     rows = [
-        row(name, model.top_suggestion, model.true_line_first)
+        row(f"{name}, unsteered", model.unsteered, model.true_line_first)
         for name, model in scores.models.items()
-        if model.top_suggestion
+        if model.unsteered
     ]
-    if scores.asked_to_rhyme:
-        rows.append(row(f"{PHONEME}, asked to rhyme", scores.asked_to_rhyme))
+    steered = {"as served": scores.as_served, "asked to rhyme": scores.asked_to_rhyme}
+    rows += [row(f"{PHONEME}, {how}", quality) for how, quality in steered.items() if quality]
     heads = ["Top suggestion", "End rhyme", "By vowels", "Density", "Copied"]
     rows.append(row("the real next line", scores.real))
     return (
         f"{table([*heads, f'True line first of {scores.candidates}'], rows)}\n"
+        "Only the unsteered rows compare the networks: in the others, a search finds the rhyme.\n"
         f"From {scores.prompts:,} prompts, so a share has a standard error of up to "
         f"{50 / math.sqrt(scores.prompts):.1f} points."
     )

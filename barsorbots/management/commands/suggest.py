@@ -9,6 +9,8 @@ from barsorbots.writer.desk import suggest
 from generation.next_line.asking import METHODS, MOST_CHARACTERS, Asked
 from generation.workspace import STARTER
 
+_AS_GIVEN = ("count", "free", "seed", "method", "temperature", "top_k")
+
 
 class Command(ReportingCommand):
     help = "Suggest the next line of a verse, best first. The same seed gives the same lines."
@@ -18,7 +20,9 @@ class Command(ReportingCommand):
             "lines", nargs="+", metavar="LINE", help="each in quotes, or - for standard input"
         )
         parser.add_argument("--count", type=between(1, 100), default=5, help="default: 5")
-        parser.add_argument("--rhyme", default="", metavar="WORD", help="end on a rhyme with this")
+        ending = parser.add_mutually_exclusive_group()
+        ending.add_argument("--rhyme", default="", metavar="WORD", help="end on a rhyme with this")
+        ending.add_argument("--free", action="store_true", help="steer no line to a rhyme")
         parser.add_argument("--corpus", default=STARTER, help="default: starter")
         parser.add_argument("--seed", type=SEED, default=0, help="default: 0")
         parser.add_argument("--method", choices=METHODS, default="sample", help="default: sample")
@@ -33,7 +37,7 @@ class Command(ReportingCommand):
         asked = Asked(
             Asked.lines_in(text),
             rhyme=Asked.rhyme_in(options["rhyme"]),
-            **{name: options[name] for name in ("count", "seed", "method", "temperature", "top_k")},
+            **{name: options[name] for name in _AS_GIVEN},
         )
         found = suggest(options["corpus"], asked)
         return list(map(asdict, found)), "\n".join(suggestion.line for suggestion in found)

@@ -89,8 +89,15 @@ def test_suggestions_are_distinct_words_with_their_sounds(writer, method):
 
 def test_it_learns_to_finish_a_couplet(writer):
     for end, rhymes in (("night", {"light", "kite"}), ("hay", {"day", "clay"})):
-        [top] = Suggester(writer).suggest(Asked([f"we saw two {end},"], count=1))
+        [top] = Suggester(writer).suggest(Asked([f"we saw two {end},"], count=1, free=True))
         assert last_word(top.line) in rhymes
+
+
+def test_lines_are_steered_only_to_a_rhyme_that_is_still_open(rhymed):
+    suggester = Suggester(untrained("phoneme", rhymed))
+    [top] = suggester.suggest(Asked(["a night", "a light", "in the snow"], count=1))
+    assert last_word(top.line) in ("crow", "dough")
+    assert suggester._open_rhymes([("snow",), ("night",), ("kite",)]) == {}
 
 
 def test_snippets_have_homophones_and_punctuation_from_their_context(writer):
@@ -133,7 +140,7 @@ def test_the_evaluation_sets_the_model_beside_its_baselines(rhymed, trained, tmp
     saved = json.loads((tmp_path / "evaluation.json").read_text())["next_line"]
     loss = {name: model["loss"]["per_symbol"] for name, model in saved["models"].items()}
     assert loss["phoneme-leaky"] < loss["phoneme"] < 0.3
-    assert saved["models"]["phoneme-leaky"]["top_suggestion"] is None
+    assert saved["models"]["phoneme-leaky"]["unsteered"] is None
     assert saved["asked_to_rhyme"]["end_rhymes"] == 1
     assert saved["candidates"] < 32  # all that this corpus has
     assert f"{loss['phoneme']:.3f}" in text
