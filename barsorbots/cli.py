@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 
 import django
@@ -16,6 +17,8 @@ def main() -> None:
     gc.set_threshold(50_000)  # the default collects hundreds of times while libraries import
     # Torch's threads spin while they wait, which doubles its time whenever a core is shared.
     os.environ.setdefault("GOMP_SPINCOUNT", "5000")
+    if isinstance(sys.stdout, TextIOWrapper):  # a result must not be lost to one character
+        sys.stdout.reconfigure(errors="backslashreplace")
     os.environ["DJANGO_SETTINGS_MODULE"] = "barsorbots.settings"
     if sys.argv[1:2] in (["serve"], ["worker"]):
         os.environ["TQDM_DISABLE"] = "1"  # progress bars would litter their logs

@@ -31,9 +31,8 @@ def _shortfalls(study: Study) -> Iterator[tuple[Generator, int]]:
     ):
         return
     rounds_a_snippet = MOST_VIEWS * len(generators) / _SHOWING_GENERATED[Study.Layout(study.layout)]
-    enough = (
-        int(rounds_a_snippet * max(g.in_play for g in can_grow)) + 1
-    )  # no need to count further
+    # No need to count further.
+    enough = int(rounds_a_snippet * max(g.in_play for g in can_grow)) + 1
     dealt = Round.objects.filter(game__study=study, game__origin="")[:enough].count()
     for generator in can_grow:
         if generator.in_play < THIN_STOCK or dealt > rounds_a_snippet * generator.in_play:
@@ -63,9 +62,8 @@ def request_restocking() -> None:
         for generator, target in _shortfalls(study)
         if not _is_backing_off(generator)
     ]
-    Job.objects.bulk_create(
-        jobs, ignore_conflicts=True
-    )  # a generator has one unfinished job at most
+    # A generator has one unfinished job at most.
+    Job.objects.bulk_create(jobs, ignore_conflicts=True)
 
 
 @functools.lru_cache(2)

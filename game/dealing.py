@@ -11,9 +11,8 @@ class Decks:
 
     real: Sequence[int]
     generated: Sequence[Sequence[int]]  # one deck for each generator
-    matched: Sequence[
-        Sequence[int]
-    ] = ()  # for each, the real snippets that are shaped like its own
+    # For each, the real snippets that are shaped like its own.
+    matched: Sequence[Sequence[int]] = ()
 
     @property
     def can_deal(self) -> bool:

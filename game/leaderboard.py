@@ -13,9 +13,8 @@ _CROWD, _RECOUNT_SECONDS = 1000, 10  # with more players, ranks come from a coun
 
 Entries = list[dict[str, str | int]]
 
-tallies: dict[
-    int, tuple[float, dict[int, int]]
-] = {}  # each study's players by score, and until when
+# Each study's players by score, and until when.
+tallies: dict[int, tuple[float, dict[int, int]]] = {}
 
 
 def top(study: Study) -> Entries:

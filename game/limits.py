@@ -27,9 +27,8 @@ class Limit:
 
     def __init__(self, burst: int, per_minute: float) -> None:
         self._cost, self._allowance = 60 / per_minute, 60 * burst / per_minute
-        self._paid_at: OrderedDict[str, float] = (
-            OrderedDict()
-        )  # when each one's spending is forgotten
+        # When each one's spending is forgotten.
+        self._paid_at: OrderedDict[str, float] = OrderedDict()
 
     def _wait(self, who: str) -> float:
         """Zero if it is allowed now, and then it is counted."""

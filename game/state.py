@@ -61,9 +61,8 @@ class GameState:
     rounds: list[RoundState] = field(default_factory=list)
     voided: list[int] = field(default_factory=list)  # the numbers of rounds that an outage spoiled
     history: list[bool | None] = field(default_factory=list)  # of the other closed ones
-    seen: set[int | None] = field(
-        default_factory=set
-    )  # snippets, in all of the participant's games
+    # Snippets, in all of the participant's games.
+    seen: set[int | None] = field(default_factory=set)
     # What has yet to be saved
     unsaved: list[RoundState] = field(default_factory=list)
     follows: "GameState | None" = None  # for a game that is itself new

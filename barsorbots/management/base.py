@@ -2,7 +2,7 @@
 
 import json
 import sys
-from argparse import ArgumentTypeError
+from argparse import ArgumentTypeError, _ActionsContainer
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ from django.db import Error as DatabaseError
 from barsorbots.errors import FIXABLE
 from barsorbots.studies import prepare_database
 from game.models import Study
+from generation.workspace import STARTER
 
 Number = TypeVar("Number", int, float)
 
@@ -28,9 +29,33 @@ def between(low: Number, high: Number) -> Callable[[str], Number]:
     return number
 
 
-SEED = between(0, 2**32 - 1)
 # The fit reads these as real text, or as a blank.
 NOT_GENERATOR_NAMES = ("real", "human", "na", "nan", "null")
+
+
+def add_seed_argument(parser: CommandParser) -> None:
+    parser.add_argument(
+        "--seed",
+        type=between(0, 2**32 - 1),
+        default=0,
+        help="the same one gives the same result (default: 0)",
+    )
+
+
+def add_corpus_argument(parser: CommandParser) -> None:
+    parser.add_argument(
+        "--corpus", default=STARTER, help="as import_corpus named it (default: starter)"
+    )
+
+
+def add_study_argument(parser: _ActionsContainer, *, required: bool = False) -> None:
+    parser.add_argument(
+        "--study",
+        required=required,
+        default=STARTER,
+        metavar="SLUG",
+        help="as in its address, /studies/SLUG" + ("" if required else " (default: starter)"),
+    )
 
 
 def open_study(slug: str) -> Study:

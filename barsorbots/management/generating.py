@@ -2,13 +2,12 @@
 
 from django.core.management.base import CommandParser
 
-from barsorbots.management.base import SEED, between
+from barsorbots.management.base import add_corpus_argument, add_seed_argument, between
 from generation.config import PRECISIONS, TEMPERATURE, TRAINABLE
-from generation.workspace import STARTER
 
 
 def add_generator_arguments(parser: CommandParser, default: str = "all trained") -> None:
-    parser.add_argument("--corpus", default=STARTER, help="default: starter")
+    add_corpus_argument(parser)
     parser.add_argument(
         "--generator", action="append", choices=TRAINABLE, help=f"repeatable; default: {default}"
     )
@@ -24,7 +23,7 @@ def add_limit_argument(parser: CommandParser) -> None:
 
 
 def add_decoding_arguments(parser: CommandParser) -> None:
-    parser.add_argument("--seed", type=SEED, default=0, help="default: 0")
+    add_seed_argument(parser)
     parser.add_argument(
         "--temperature",
         type=between(0.1, 2.0),

@@ -8,11 +8,10 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 from django.utils.text import slugify
 
-from barsorbots.management.base import SEED
+from barsorbots.management.base import add_seed_argument, add_study_argument
 from commons.progress import progress
 from game.export import round_rows
 from game.models import Study
-from generation.workspace import STARTER
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 
 def add_guess_arguments(parser: CommandParser, results: str) -> None:
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("--study", default=STARTER, help="default: starter")
+    add_study_argument(source)
     source.add_argument(
         "--input",
         type=Path,
@@ -30,7 +29,7 @@ def add_guess_arguments(parser: CommandParser, results: str) -> None:
     parser.add_argument(
         "--output", type=Path, metavar="DIR", help=f"default: {results}/NAME in the data folder"
     )
-    parser.add_argument("--seed", type=SEED, default=0, help="default: 0")
+    add_seed_argument(parser)
 
 
 def load_guesses(source: Path | Study, also: Collection[str]) -> "pd.DataFrame":

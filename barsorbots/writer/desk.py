@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 @functools.lru_cache(1)
 def _load(checkpoint: Path, modified: int) -> "Suggester":
+    """`modified` is there to be part of the cache's key."""
     import torch  # slow to import
 
     from generation.next_line.networks import load_network

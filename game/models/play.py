@@ -97,9 +97,8 @@ class Round(models.Model):
         Snippet, models.PROTECT, null=True, related_name="pairings", db_index=False
     )
     real_first = models.BooleanField(null=True)
-    asked = models.CharField(
-        max_length=10, blank=True
-    )  # by an attention check, which has no snippet
+    # By an attention check, which has no snippet.
+    asked = models.CharField(max_length=10, blank=True)
     dealt_at = models.DateTimeField(null=True)  # unknown for some imported rounds
     deadline = models.DateTimeField()
     outcome = models.CharField(max_length=10, default=Outcome.OPEN.value)

@@ -55,9 +55,8 @@ _PARTS = {
         r"|^\([^():]{1,30}(?:\):|:\))"
     ),
 }
-_MARKUP = _pattern(
-    r"^>+|\( ?\)|[~_\[\]{}|]|(?<!\S)\+(?=\S)|(?<=\S)\+(?!\w)"
-)  # +Song Title+ in OHHLA
+# OHHLA writes a title as +Song Title+.
+_MARKUP = _pattern(r"^>+|\( ?\)|[~_\[\]{}|]|(?<!\S)\+(?=\S)|(?<=\S)\+(?!\w)")
 # Most lines are only words, and skip all of the above.
 _MAY_NEED_CLEANING = _pattern(
     r"[^a-z ',.!\"-]|^\W*(?:repeat|pre|post|first|second|third|chorus|hook|verse|intro|outro|bridge"

@@ -1,8 +1,6 @@
 """The paper's three ways to write a line, word by word, and a fourth that ends it on a rhyme."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
-from statistics import fmean
+from collections.abc import Iterator, Mapping, Sequence
 
 import torch
 from torch import Tensor
@@ -10,12 +8,12 @@ from torch import Tensor
 from generation.config import Truncation
 from generation.decoding import pick, scramble, uniforms
 from generation.next_line import drafts as pen
+from generation.next_line.beams import LONGEST_WORD, beam_search
 from generation.next_line.drafts import Drafts
 from generation.next_line.lexicon import (
     FIRST_PHONEME,
     LINE_END,
     NO_WORD,
-    SYMBOL_IDS,
     SYMBOLS,
     UNKNOWN_WORD,
     WORD_END,
@@ -23,9 +21,6 @@ from generation.next_line.lexicon import (
 from generation.next_line.matching import Matcher
 from generation.next_line.networks import NextLineNetwork, PhonemeNetwork, WordNetwork
 from generation.pronunciation import Phonemes
-
-_LONGEST_WORD = 14  # phonemes
-_BEAM_WIDTH = 4
 
 
 class Dice:
@@ -44,61 +39,6 @@ class Dice:
         return pick(logits, self._temperatures[ids], uniform, self._truncation)
 
 
-def _only(costs: Tensor, boundary: int | None) -> Tensor:
-    """Forbid every symbol but the phonemes and this one."""
-    allowed = costs.clone()
-    allowed[:, [symbol for symbol in range(FIRST_PHONEME) if symbol != boundary]] = torch.inf
-    return allowed
-
-
-def beam_search(
-    network: PhonemeNetwork,
-    drafts: Drafts,
-    starts: Sequence[Phonemes],
-    within: Collection[Phonemes] | None = None,
-) -> list[list[Phonemes]]:
-    """For each draft, the words that a beam finds, by their symbols' mean probability.
-
-    `starts` has what each has said of its word already. `within` allows only these words.
-    """
-    following: dict[Phonemes, list[int]] = {}
-    for sound in within or ():
-        for n, symbol in enumerate([*map(SYMBOL_IDS.__getitem__, sound), WORD_END]):
-            following.setdefault(sound[:n], []).append(symbol)
-    barred = {
-        start: torch.full((len(SYMBOLS),), torch.inf).index_fill(0, torch.tensor(symbols), 0)
-        for start, symbols in following.items()
-    }
-    found: list[list[tuple[float, Phonemes]]] = [[] for _ in starts]
-    beams = [(owner, start, list[float]()) for owner, start in enumerate(starts)]
-    going = replace(drafts, nats=torch.zeros(len(drafts)))
-    for _ in range(_LONGEST_WORD):
-        costs = _only(pen.symbol_costs(network, going), WORD_END)
-        if within:
-            costs += torch.stack([barred[sound] for _, sound, _ in beams])
-        best, symbols = costs.topk(_BEAM_WIDTH, largest=False)
-        totals = (best + going.nats[:, None]).flatten()
-        room = [_BEAM_WIDTH - len(words) for words in found]  # a finished beam is not replaced
-        rows, chosen, longer = [], [], []
-        chances, flat = (-best).exp().flatten().tolist(), symbols.flatten().tolist()
-        for at in totals.argsort()[: int(totals.isfinite().sum())].tolist():
-            owner, sound, earlier = beams[at // _BEAM_WIDTH]
-            if not room[owner]:
-                continue
-            room[owner] -= 1
-            if flat[at] == WORD_END:
-                found[owner].append((fmean([*earlier, chances[at]]), sound))
-            else:
-                rows.append(at // _BEAM_WIDTH)
-                chosen.append(flat[at])
-                longer.append((owner, (*sound, SYMBOLS[flat[at]]), [*earlier, chances[at]]))
-        if not (beams := longer):
-            break
-        going = pen.charged(going[rows], costs[rows], torch.tensor(chosen))
-        going = pen.add_phonemes(network, going, torch.tensor(chosen))
-    return [[sound for _, sound in sorted(words, reverse=True)] for words in found]
-
-
 class Decoder:
     def __init__(self, network: NextLineNetwork) -> None:
         self.network, self.matcher = network, Matcher(network.vocabulary)
@@ -110,9 +50,9 @@ class Decoder:
         rows, said, order = list(range(len(going))), [], []
         while rows:
             costs = pen.symbol_costs(network, going)
-            logits = -_only(costs, WORD_END)
+            logits = -pen.only(costs, WORD_END)
             symbols = dice.throw(logits, going.ids) if dice else logits.argmax(dim=1)
-            if len(sounds[rows[0]]) == _LONGEST_WORD:
+            if len(sounds[rows[0]]) == LONGEST_WORD:
                 symbols[:] = WORD_END
             more, ended = _split(symbols != WORD_END)
             said.append(going[ended])
@@ -130,7 +70,7 @@ class Decoder:
     ) -> tuple[Drafts, Drafts]:
         is_first = not drafts.words[0]
         costs = pen.symbol_costs(network, drafts)
-        logits = -_only(costs, None if is_first else LINE_END)
+        logits = -pen.only(costs, None if is_first else LINE_END)
         if method != "greedy":
             symbols = dice.throw(logits, drafts.ids)
         elif is_first:  # or every draft would be the same

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from generation.batches import Ids, on_device
-from generation.next_line.lexicon import LINE_END, PADDING, SYMBOL_IDS, WORD_END
+from generation.next_line.lexicon import FIRST_PHONEME, LINE_END, PADDING, SYMBOL_IDS, WORD_END
 from generation.next_line.networks import NextLineNetwork, PhonemeNetwork, State
 from generation.next_line.steps import Column
 from generation.pronunciation import Phonemes
@@ -65,6 +65,13 @@ def begin(network: NextLineNetwork, openings: Ids, state: State | None) -> Draft
 def symbol_costs(network: PhonemeNetwork, drafts: Drafts) -> Tensor:
     """The nats of each symbol coming next: [n, symbols]"""
     return -network.output(drafts.outputs).log_softmax(dim=1)
+
+
+def only(costs: Tensor, boundary: int | None) -> Tensor:
+    """Forbid every symbol but the phonemes and this one."""
+    allowed = costs.clone()
+    allowed[:, [symbol for symbol in range(FIRST_PHONEME) if symbol != boundary]] = torch.inf
+    return allowed
 
 
 def add_phonemes(network: NextLineNetwork, drafts: Drafts, symbols: Tensor) -> Drafts:

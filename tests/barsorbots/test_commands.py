@@ -69,3 +69,8 @@ def test_a_port_in_use_is_explained():
 def test_a_mistaken_url_is_explained(variable):
     result = manage("serve", environment={variable: "game.db"}, check=False)
     assert (result.returncode, f"{variable} must" in result.stderr) == (1, True)
+
+
+def test_a_terminal_without_unicode_still_gets_the_result():
+    result = manage("annotate", "caf\u00e9", environment={"PYTHONIOENCODING": "ascii"})
+    assert result.stdout.startswith("ca-f\\xe9")

@@ -5,7 +5,13 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from barsorbots.auditing import launch_warnings
-from barsorbots.management.base import NOT_GENERATOR_NAMES, ReportingCommand, between, open_study
+from barsorbots.management.base import (
+    NOT_GENERATOR_NAMES,
+    ReportingCommand,
+    add_study_argument,
+    between,
+    open_study,
+)
 from barsorbots.management.generating import add_decoding_arguments, add_limit_argument
 from barsorbots.writing import add_generator
 from game.models import Snippet
@@ -30,7 +36,7 @@ class Command(ReportingCommand):
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--study", required=True, metavar="SLUG")
+        add_study_argument(parser, required=True)
         parser.add_argument("--generator", required=True, help=ANY_GENERATOR)
         parser.add_argument(
             "--name", type=generator_name, help="in exports and at the reveal; default: the model's"

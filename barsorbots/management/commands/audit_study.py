@@ -3,15 +3,18 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from barsorbots.auditing import audit
-from barsorbots.management.base import ReportingCommand, open_study
-from generation.workspace import STARTER
+from barsorbots.management.base import (
+    ReportingCommand,
+    add_study_argument,
+    open_study,
+)
 
 
 class Command(ReportingCommand):
     help = "Check that a study is a fair test: shape, copied text, duplicates and thin stock."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--study", default=STARTER, help="default: starter")
+        add_study_argument(parser)
         parser.add_argument(
             "--corpus", help="look for copies of this corpus's training split; default: the study's"
         )

@@ -12,7 +12,7 @@ class Command(ReportingCommand):
     help = "Copy the whole database to a new file, while play goes on. It holds recruiters' ids."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="a new file, such as site.backup")
 
     def report(self, **options: Any) -> tuple[object, str]:
         migrate_if_needed()

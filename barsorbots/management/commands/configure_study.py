@@ -4,7 +4,11 @@ from django.core.management.base import CommandParser
 
 from barsorbots.auditing import launch_warnings
 from barsorbots.lifecycle import configure, set_retired, set_status
-from barsorbots.management.base import ReportingCommand, open_study
+from barsorbots.management.base import (
+    ReportingCommand,
+    add_study_argument,
+    open_study,
+)
 from barsorbots.management.designing import (
     add_design_arguments,
     describe_study,
@@ -18,9 +22,11 @@ class Command(ReportingCommand):
     help = "Show a study's settings, change them before the first guess, or launch or close it."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--study", required=True, metavar="SLUG")
+        add_study_argument(parser, required=True)
         parser.add_argument(
-            "--status", choices=[Study.Status.LIVE.value, Study.Status.CLOSED.value]
+            "--status",
+            choices=[Study.Status.LIVE.value, Study.Status.CLOSED.value],
+            help="launch it, or let no new game begin",
         )
         parser.add_argument(
             "--retire",

@@ -4,7 +4,11 @@ from django.core.management.base import CommandError, CommandParser
 
 from barsorbots.auditing import launch_warnings
 from barsorbots.lifecycle import new_study
-from barsorbots.management.base import ReportingCommand, between
+from barsorbots.management.base import (
+    ReportingCommand,
+    add_corpus_argument,
+    between,
+)
 from barsorbots.management.designing import add_design_arguments, design_in, next_step
 from barsorbots.management.generating import add_decoding_arguments, add_limit_argument
 from barsorbots.storage import workspace
@@ -26,7 +30,7 @@ class Command(ReportingCommand):
     help = "Make a playable study from a corpus: its held-out songs against its trained generators."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--corpus", default=STARTER, help="default: starter")
+        add_corpus_argument(parser)
         parser.add_argument(
             "--generator",
             action="append",
@@ -54,9 +58,8 @@ class Command(ReportingCommand):
         study = new_study(slug, usual | design_in(options), draft=options["draft"])
         models = options["generator"] or list(workspace().trained(name, writers.corpus, None))
         if networks := [model for model in models if model in BUILT_IN]:
-            workspace().trained(
-                name, writers.corpus, networks
-            )  # refused now, not after the others have run
+            # Refused now, not after the others have run.
+            workspace().trained(name, writers.corpus, networks)
         real, rejections = writers.source.real(options["seed"])
         if not real:
             raise CommandError(f"No held-out snippet of {name!r} can be played. Import more songs.")

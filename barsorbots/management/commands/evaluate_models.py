@@ -4,7 +4,11 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandParser
 
-from barsorbots.management.base import SEED, ReportingCommand, between
+from barsorbots.management.base import (
+    ReportingCommand,
+    add_seed_argument,
+    between,
+)
 from barsorbots.management.generating import add_generator_arguments
 from barsorbots.storage import workspace
 from generation.config import BASELINES, PHONEME, TRAINABLE
@@ -27,7 +31,7 @@ class Command(ReportingCommand):
             default=50,
             help="held-out verses for the next-line models to continue (default: 50)",
         )
-        parser.add_argument("--seed", type=SEED, default=0, help="default: 0")
+        add_seed_argument(parser)
         parser.add_argument(
             "--output",
             type=Path,

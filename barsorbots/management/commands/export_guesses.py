@@ -4,15 +4,18 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from barsorbots.exporting import codebook_beside, export_payments, export_study
-from barsorbots.management.base import ReportingCommand, open_study
-from generation.workspace import STARTER
+from barsorbots.management.base import (
+    ReportingCommand,
+    add_study_argument,
+    open_study,
+)
 
 
 class Command(ReportingCommand):
     help = "Write every round dealt in a study to a file, with a codebook beside it."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--study", default=STARTER, help="default: starter")
+        add_study_argument(parser)
         parser.add_argument(
             "--output", required=True, type=Path, metavar="FILE", help=".csv, .jsonl or .parquet"
         )

@@ -2,7 +2,11 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from barsorbots.management.base import ReportingCommand, between
+from barsorbots.management.base import (
+    ReportingCommand,
+    add_corpus_argument,
+    between,
+)
 from barsorbots.management.generating import add_decoding_arguments
 from barsorbots.storage import workspace
 from barsorbots.writing import CorpusWriters
@@ -10,7 +14,6 @@ from generation.config import BUILT_IN, GENERATORS
 from generation.harvesting import describe_rejections
 from generation.outside.writing import ANY_GENERATOR
 from generation.templates import MOST_SYLLABLES, Outline
-from generation.workspace import STARTER
 
 
 class Command(ReportingCommand):
@@ -18,8 +21,10 @@ class Command(ReportingCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--generator", required=True, help=ANY_GENERATOR)
-        parser.add_argument("--count", type=between(1, 100_000), default=5, help="default: 5")
-        parser.add_argument("--corpus", default=STARTER, help="default: starter")
+        parser.add_argument(
+            "--count", type=between(1, 100_000), default=5, help="snippets to write (default: 5)"
+        )
+        add_corpus_argument(parser)
         add_decoding_arguments(parser)
         template = parser.add_argument_group("a template of your own")
         template.add_argument("--scheme", default="", help="a letter for each line, such as AABB")

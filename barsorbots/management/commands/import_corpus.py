@@ -12,7 +12,9 @@ class Command(ReportingCommand):
     help = "Make a corpus from lyrics: files, folders or zips of text, pages, JSON or CSV."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+        parser.add_argument(
+            "paths", nargs="+", type=Path, metavar="PATH", help="a file, folder or zip"
+        )
         parser.add_argument("--name", required=True, help="what --corpus will call it")
         parser.add_argument(
             "--replace", action="store_true", help="replace a different corpus of that name"

@@ -12,7 +12,7 @@ class Command(ReportingCommand):
     help = "Fill a new site from a backup, or from another site's barsorbots.sqlite3."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="one that backup wrote")
 
     def report(self, **options: Any) -> tuple[object, str]:
         migrate_if_needed()

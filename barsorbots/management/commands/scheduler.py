@@ -20,7 +20,7 @@ class Command(ProductCommand):
             type=between(0.1, 3600.0),
             default=EVERY_SECONDS,
             metavar="SECONDS",
-            help="default: 10",
+            help="between looks at the studies (default: 10)",
         )
         parser.add_argument(
             "--alive-file",

@@ -26,7 +26,12 @@ class Command(ProductCommand):
     help = "Run the game. Sets up the database and the starter study on first use."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--port", type=between(0, 65535), default=8000, help="default: 8000")
+        parser.add_argument(
+            "--port",
+            type=between(0, 65535),
+            default=8000,
+            help="0 picks a free one (default: 8000)",
+        )
         parser.add_argument(
             "--host",
             default="127.0.0.1",

@@ -7,7 +7,12 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from analysis.export import write_export
-from barsorbots.management.base import NOT_GENERATOR_NAMES, SEED, ReportingCommand, between
+from barsorbots.management.base import (
+    NOT_GENERATOR_NAMES,
+    ReportingCommand,
+    add_seed_argument,
+    between,
+)
 
 _SHARE, _SPREAD, _CHANCE = between(0.001, 0.999), between(0.0, 3.0), between(0.0, 0.9)
 _WORLD = {
@@ -54,13 +59,25 @@ class Command(ReportingCommand):
             metavar="GENERATOR=SHARE",
             help="how often each is caught (default: the paper's six)",
         )
-        parser.add_argument("--players", type=between(1, 500_000), default=500, help="default: 500")
-        parser.add_argument("--seed", type=SEED, default=0, help="default: 0")
+        parser.add_argument(
+            "--players", type=between(1, 500_000), default=500, help="with --output (default: 500)"
+        )
+        add_seed_argument(parser)
         for name, (kind, meaning) in _WORLD.items():
             parser.add_argument(f"--{name.replace('_', '-')}", type=kind, help=meaning)
         search = parser.add_argument_group("with --tell-apart")
-        search.add_argument("--power", type=between(0.5, 0.99), default=0.8, help="default: 0.8")
-        search.add_argument("--trials", type=between(1, 10_000), default=50, help="default: 50")
+        search.add_argument(
+            "--power",
+            type=between(0.5, 0.99),
+            default=0.8,
+            help="the chance of telling them apart to aim for (default: 0.8)",
+        )
+        search.add_argument(
+            "--trials",
+            type=between(1, 10_000),
+            default=50,
+            help="studies to check it on (default: 50)",
+        )
 
     def report(self, **options: Any) -> tuple[object, str]:
         from analysis.world import World  # SciPy is slow to import

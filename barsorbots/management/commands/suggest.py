@@ -4,10 +4,14 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from barsorbots.management.base import SEED, ReportingCommand, between
+from barsorbots.management.base import (
+    ReportingCommand,
+    add_corpus_argument,
+    add_seed_argument,
+    between,
+)
 from barsorbots.writer.desk import suggest
 from generation.next_line.asking import METHODS, MOST_CHARACTERS, Asked
-from generation.workspace import STARTER
 
 _AS_GIVEN = ("count", "free", "seed", "method", "temperature", "top_k")
 
@@ -19,14 +23,23 @@ class Command(ReportingCommand):
         parser.add_argument(
             "lines", nargs="+", metavar="LINE", help="each in quotes, or - for standard input"
         )
-        parser.add_argument("--count", type=between(1, 100), default=5, help="default: 5")
+        parser.add_argument(
+            "--count", type=between(1, 100), default=5, help="lines to suggest (default: 5)"
+        )
         ending = parser.add_mutually_exclusive_group()
         ending.add_argument("--rhyme", default="", metavar="WORD", help="end on a rhyme with this")
         ending.add_argument("--free", action="store_true", help="steer no line to a rhyme")
-        parser.add_argument("--corpus", default=STARTER, help="default: starter")
-        parser.add_argument("--seed", type=SEED, default=0, help="default: 0")
-        parser.add_argument("--method", choices=METHODS, default="sample", help="default: sample")
-        parser.add_argument("--temperature", type=between(0.1, 2.0), help="default: 0.8")
+        add_corpus_argument(parser)
+        add_seed_argument(parser)
+        parser.add_argument(
+            "--method",
+            choices=METHODS,
+            default="sample",
+            help="how each word is written (default: sample)",
+        )
+        parser.add_argument(
+            "--temperature", type=between(0.1, 2.0), help="higher is bolder (default: 0.8)"
+        )
         parser.add_argument(
             "--top-k", type=between(1, 100), help="draw from the k likeliest phonemes (default: 20)"
         )

@@ -4,7 +4,11 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from barsorbots.management.base import SEED, ReportingCommand, between
+from barsorbots.management.base import (
+    ReportingCommand,
+    add_seed_argument,
+    between,
+)
 from barsorbots.management.generating import add_generator_arguments
 from barsorbots.storage import workspace
 from generation.config import BUILT_IN, NEXT_LINE_MODELS, PRESETS, config_for
@@ -16,12 +20,17 @@ class Command(ReportingCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_generator_arguments(parser, "the seven generators and phoneme")
-        parser.add_argument("--preset", choices=PRESETS, default="quick", help="default: quick")
+        parser.add_argument(
+            "--preset",
+            choices=PRESETS,
+            default="quick",
+            help="quick suits a CPU, and paper a GPU (default: quick)",
+        )
         parser.add_argument("--epochs", type=between(1, 1000), help="instead of the preset's")
         parser.add_argument(
             "--verses", type=between(1, 10**9), help="train on only this many, for a short trial"
         )
-        parser.add_argument("--seed", type=SEED, default=0, help="default: 0")
+        add_seed_argument(parser)
         parser.add_argument(
             "--glove", type=Path, metavar="FILE", help="start phoneme's word embeddings from this"
         )

@@ -57,7 +57,11 @@ class Command(ProductCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "--queues", nargs="+", choices=QUEUES, default=QUEUES, help="default: all"
+            "--queues",
+            nargs="+",
+            choices=QUEUES,
+            default=QUEUES,
+            help="the kinds of work to take (default: all)",
         )
         parser.add_argument(
             "--alive-file",
