@@ -16,7 +16,6 @@ PHONEME, PHONEMES_ONLY, WORD_LSTM, LEAKY = "phoneme", "phonemes-only", "word-lst
 BASELINES = (PHONEMES_ONLY, WORD_LSTM)
 NEXT_LINE_MODELS = (PHONEME, *BASELINES, LEAKY)
 BUILT_IN = (*GENERATORS, PHONEME)  # all that a study can play
-SHIPPED = (*BUILT_IN, *BASELINES)
 TRAINABLE = (*GENERATORS, *NEXT_LINE_MODELS)
 
 # Each snippet draws its temperature from this normal distribution. The original game's mean was
@@ -147,10 +146,11 @@ def _next_line(**changes: Any) -> dict[str, Config]:
     return configs | {WORD_LSTM: replace(configs[WORD_LSTM], dropout=2.5 * common.dropout)}
 
 
+_ON_A_CPU: dict[str, Any] = {"batch_size": 32, "dropout": 0.04, "learning_rate": 4e-3}
 PRESETS = {
-    "quick": _QUICK | _next_line(batch_size=32, budget=100_000, dropout=0.04, learning_rate=4e-3),
+    "quick": _QUICK | _next_line(**_ON_A_CPU, budget=100_000),
     "paper": _PAPER | _next_line(),
-    "starter": _STARTER | _next_line(eight_bit=True),
+    "starter": _STARTER | _next_line(**_ON_A_CPU, epochs=4, eight_bit=True),
 }
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from generation import gutenberg
-from generation.config import GENERATORS, SHIPPED, config_for
+from generation.config import BUILT_IN, GENERATORS, config_for
 from generation.corpus import Corpus
 from generation.fixtures import Fixtures
 from generation.harvesting import describe_rejections
@@ -34,7 +34,7 @@ def rebuild(fixtures: Fixtures, keep: Collection[str] = ()) -> Iterator[str]:
         fixtures.write_corpus(build_starter_corpus(source))
     corpus = fixtures.read_corpus(source)
     yield f"verse: {sum(len(verse.lines) for verse in corpus.train):,} training lines"
-    for generator in SHIPPED:
+    for generator in BUILT_IN:
         if generator not in keep:
             config = config_for(generator, "starter")
             progress = train(corpus, config, fixtures.checkpoint(generator))

@@ -11,9 +11,10 @@ import pytest
 from generation import gutenberg, rebuild
 from generation.checkpoints import load_network
 from generation.conditions import Condition
-from generation.config import GENERATORS, SHIPPED, config_for
+from generation.config import BUILT_IN, GENERATORS, Config, config_for
 from generation.corpus import Corpus
 from generation.fixtures import Fixtures, sha256_of
+from generation.headers import read_header
 from generation.pronunciation import dictionary
 from generation.sampling import Request, Sampler
 from generation.screening import Screen
@@ -59,8 +60,14 @@ def test_fixtures_hold_no_real_text(source):
     assert [line for line in lines if len(line) > 30 and line in stored] == []
 
 
+def test_the_writer_has_the_starter_preset_and_never_saw_the_real_snippets(source):
+    header = read_header(FIXTURES.checkpoint("phoneme"))
+    assert Config(**header["config"]) == config_for("phoneme", "starter")
+    assert header["training"]["held_out"] == FIXTURES.read_corpus(source).held_out_digest
+
+
 def test_weights_stay_within_their_budget():
-    assert sum(FIXTURES.checkpoint(name).stat().st_size for name in SHIPPED) < 40e6
+    assert sum(FIXTURES.checkpoint(name).stat().st_size for name in BUILT_IN) < 40e6
 
 
 @pytest.mark.parametrize("generator", GENERATORS)
@@ -105,7 +112,7 @@ def test_rebuilding_trains_what_is_not_kept_and_rewrites_the_snippets(
     monkeypatch.setattr(gutenberg, "read_lines", lambda: source)
     monkeypatch.setattr(rebuild, "config_for", lambda name, _: toy_config(name))
     monkeypatch.setattr(rebuild, "SNIPPETS_PER_GENERATOR", 3)
-    list(rebuild.rebuild(fixtures, keep=GENERATORS[1:]))
+    list(rebuild.rebuild(fixtures, keep=BUILT_IN[1:]))
     for name in GENERATORS:
         record = fixtures.read_generated(name)
         assert len(record["snippets"]) == 3

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from barsorbots.management.base import ProductCommand
-from generation.config import SHIPPED
+from generation.config import BUILT_IN
 from generation.fixtures import Fixtures
 
 
@@ -17,7 +17,7 @@ class Command(ProductCommand):
             "--keep",
             nargs="+",
             default=[],
-            choices=["all", *SHIPPED],
+            choices=["all", *BUILT_IN],
             metavar="GENERATOR",
             help="keep these generators' weights; 'all' rebuilds only the snippets",
         )
@@ -28,5 +28,5 @@ class Command(ProductCommand):
     def handle(self, *args: Any, keep: list[str], folder: Path, **options: Any) -> None:
         from generation.rebuild import rebuild  # torch is slow to import
 
-        for step in rebuild(Fixtures(folder), keep=SHIPPED if "all" in keep else keep):
+        for step in rebuild(Fixtures(folder), keep=BUILT_IN if "all" in keep else keep):
             self.stdout.write(step)
