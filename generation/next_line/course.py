@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from generation.batches import Ids, Row, group_rows
-from generation.config import Config
+from generation.config import BASELINES, Config
 from generation.corpus import Corpus, Passage
 from generation.next_line.glove import WordVectors
 from generation.next_line.lexicon import LINE_END, UNKNOWN_WORD, WORD_END, Lexicon
@@ -62,8 +62,12 @@ class Verses:
 
 class NextLineCourse:
     def __init__(self, corpus: Corpus, config: Config, vectors: WordVectors | None) -> None:
-        lines = (line for verse in corpus.train for line in verse.lines)
-        self.network = build_network(config, Lexicon.learn(lines, config.min_count))
+        lines = [line for verse in corpus.train for line in verse.lines]
+        self.network = build_network(config, lexicon := Lexicon.learn(lines, config.min_count))
+        if not vectors and config.scale not in BASELINES:
+            from generation.next_line.neighbours import learn_vectors  # slow to import
+
+            vectors = learn_vectors(lines, lexicon, config.embedding_size)
         if vectors:
             vectors.copy_into(self.network)
         self._train = Verses(corpus.train, self.network)

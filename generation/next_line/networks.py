@@ -131,7 +131,7 @@ class PhonemeNetwork(NextLineNetwork):
         nn.init.normal_(self.phonemes.weight, std=0.3)
         if not (self._bare or self._leaky):
             self.endings = nn.Embedding((WIDTH - Column.ENDINGS) * len(SYMBOLS), _ENDINGS_SIZE)
-            nn.init.normal_(self.endings.weight, std=0.15)
+            nn.init.normal_(self.endings.weight, std=0.02)
         self.output = nn.Linear(config.hidden_size, len(SYMBOLS))
         self.register_buffer("homophones", torch.tensor(vocabulary.homophones()), persistent=False)
 

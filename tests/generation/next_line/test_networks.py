@@ -169,3 +169,11 @@ def test_a_model_trained_on_a_gpu_scores_the_same_on_a_cpu(rhymed, tmp_path, mod
     network = load_network(path)
     bits = Verses(rhymed.validation, network).loss(network).per_symbol / math.log(2)
     assert bits == pytest.approx(min(progress.validation_bits), rel=0.01)
+
+
+def test_without_a_file_words_that_keep_the_same_company_start_alike(rhymed):
+    network = NextLineCourse(rhymed, toy_config("phoneme"), None).network
+    night, day, otter = network.words.weight[
+        list(map(network.vocabulary.id_of, ("night", "day", "otter")))
+    ]
+    assert night.dist(day) < night.dist(otter) / 2
