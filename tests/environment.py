@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import signal
 import tempfile
 
 from hypothesis import settings
@@ -18,6 +19,9 @@ for _name in (
     "BARSORBOTS_METRICS_TOKEN",
 ):
     os.environ.pop(_name, None)
+
+# A shell's background job ignores Ctrl+C, and so would the servers that the tests stop with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
