@@ -71,6 +71,7 @@ class NextLineCourse:
         if vectors:
             vectors.copy_into(self.network)
         self._train = Verses(corpus.train, self.network)
+        self.network.start_from_frequencies(self._train.script.steps)
         self._validation = Verses(corpus.validation, self.network)
         self.epochs, self._most_rows = config.plan(len(list(self._train.cut(Random(0)))))
 

@@ -64,7 +64,7 @@ def begin(network: NextLineNetwork, openings: Ids, state: State | None) -> Draft
 
 def symbol_costs(network: PhonemeNetwork, drafts: Drafts) -> Tensor:
     """The nats of each symbol coming next: [n, symbols]"""
-    return -network.output(drafts.outputs).log_softmax(dim=1)
+    return -network.symbol_logits(drafts.outputs, drafts.steps).log_softmax(dim=1)
 
 
 def only(costs: Tensor, boundary: int | None) -> Tensor:

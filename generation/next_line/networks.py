@@ -33,7 +33,7 @@ _POSITIONS = {
     Column.WORD_NUMBER: 14,
     Column.PHONEME_NUMBER: 10,
 }
-_ENDINGS_SIZE = 64
+_ENDINGS_SIZE, _SLOTS = 64, WIDTH - Column.ENDINGS
 
 
 class Costs(NamedTuple):
@@ -42,6 +42,11 @@ class Costs(NamedTuple):
     symbols: Tensor  # the paper's loss
     spellings: Tensor  # the choice among homophones
     marks: Tensor
+
+
+def _set_to_log_shares(bias: Tensor, targets: Ids) -> None:
+    counts = np.bincount(targets, minlength=len(bias)) + 0.1
+    bias.detach().copy_(torch.from_numpy(np.log(counts / counts.sum())))
 
 
 class NextLineNetwork(nn.Module, ABC):
@@ -72,6 +77,10 @@ class NextLineNetwork(nn.Module, ABC):
     @abstractmethod
     def _word_costs(self, outputs: Tensor, steps: Tensor, grid: Ids) -> tuple[Tensor, Tensor]:
         """The first two of `Costs`, for flattened steps."""
+
+    @abstractmethod
+    def start_from_frequencies(self, steps: Ids) -> None:
+        """Set the output's bias to them. Otherwise the LSTM saturates to stand in for it."""
 
     def _embed_words(self, words: Tensor) -> Tensor:
         if self.training:  # so that it copes with a writer's words that it has never seen
@@ -124,14 +133,16 @@ class PhonemeNetwork(NextLineNetwork):
 
     def __init__(self, config: Config, vocabulary: Lexicon) -> None:
         self._bare, self._leaky = config.scale == PHONEMES_ONLY, config.scale == LEAKY
+        self._hears_endings = not (self._bare or self._leaky)
         features = config.embedding_size + sum(_POSITIONS.values()) + 2
-        features += _ENDINGS_SIZE * (not self._leaky)
+        features += (_ENDINGS_SIZE + _SLOTS) * self._hears_endings
         super().__init__(config, vocabulary, config.condition_size + features * (not self._bare))
         self.phonemes = nn.Embedding(len(SYMBOLS), config.condition_size)
         nn.init.normal_(self.phonemes.weight, std=0.3)
-        if not (self._bare or self._leaky):
-            self.endings = nn.Embedding((WIDTH - Column.ENDINGS) * len(SYMBOLS), _ENDINGS_SIZE)
+        if self._hears_endings:
+            self.endings = nn.Embedding(_SLOTS * len(SYMBOLS), _ENDINGS_SIZE)
             nn.init.normal_(self.endings.weight, std=0.02)
+            self.echo = nn.Linear(config.hidden_size, _SLOTS)
         self.output = nn.Linear(config.hidden_size, len(SYMBOLS))
         self.register_buffer("homophones", torch.tensor(vocabulary.homophones()), persistent=False)
 
@@ -146,12 +157,22 @@ class PhonemeNetwork(NextLineNetwork):
         positions = [one_hot(steps[..., at].clamp(max=n - 1), n) for at, n in _POSITIONS.items()]
         flags = torch.cat([*positions, last[..., None], within[..., None] == 1], dim=-1)
         parts = [self._embed_words(words), self.phonemes(symbols), flags.float()]
-        if not self._leaky:
+        if self._hears_endings:
             slots = steps[..., Column.ENDINGS :]
-            ids = slots + len(SYMBOLS) * torch.arange(slots.shape[-1], device=steps.device)
-            summed = embedding_bag(ids.view(-1, ids.shape[-1]), self.endings.weight, mode="sum")
-            parts.append(summed.view(*symbols.shape, -1))
+            ids = slots + len(SYMBOLS) * torch.arange(_SLOTS, device=steps.device)
+            summed = embedding_bag(ids.view(-1, _SLOTS), self.endings.weight, mode="sum")
+            parts += [summed.view(*symbols.shape, -1), (slots == symbols[..., None]).float()]
         return torch.cat(parts, dim=-1)
+
+    def symbol_logits(self, outputs: Tensor, steps: Tensor) -> Tensor:
+        """The earlier endings' sounds get a bonus, so that rhyme is learned once for all sounds."""
+        logits = self.output(outputs)
+        if not self._hears_endings:
+            return logits
+        return logits.scatter_add(1, steps[:, Column.ENDINGS :].long(), self.echo(outputs))
+
+    def start_from_frequencies(self, steps: Ids) -> None:
+        _set_to_log_shares(self.output.bias, steps[:, Column.NEXT_SYMBOL])
 
     def spelling_logits(self, outputs: Tensor, words: Tensor) -> Tensor:
         """After a word's last phoneme, a score for each of its `homophones`."""
@@ -162,7 +183,8 @@ class PhonemeNetwork(NextLineNetwork):
 
     def _word_costs(self, outputs: Tensor, steps: Tensor, grid: Ids) -> tuple[Tensor, Tensor]:
         targets = steps[:, Column.NEXT_SYMBOL]
-        nats = cross_entropy(self.output(outputs), targets, ignore_index=PADDING, reduction="none")
+        logits = self.symbol_logits(outputs, steps)
+        nats = cross_entropy(logits, targets, ignore_index=PADDING, reduction="none")
         ends = on_device(np.flatnonzero(grid[..., Column.NEXT_SYMBOL] == WORD_END), self.device)
         words = steps[ends, Column.NEXT_WORD]
         right = (self.homophones[words] == words[:, None]).byte().argmax(dim=1)
@@ -181,6 +203,9 @@ class WordNetwork(NextLineNetwork):
 
     def inputs(self, steps: Tensor) -> Tensor:
         return self._embed_words(steps[..., Column.WORD] * (steps[..., Column.SYMBOL] == WORD_END))
+
+    def start_from_frequencies(self, steps: Ids) -> None:
+        _set_to_log_shares(self.word_bias, steps[:, Column.NEXT_WORD])
 
     def word_logits(self, outputs: Tensor) -> Tensor:
         return linear(self.to_words(outputs), self.words.weight, self.word_bias)

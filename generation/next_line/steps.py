@@ -90,7 +90,7 @@ class Script:
         unit = np.repeat(np.arange(len(kind), dtype=np.int32), sizes)  # that each step predicts
         symbols = np.fromiter(chain(*spellings), np.int32)
         targets = symbols[ranges((kind_sizes.cumsum() - kind_sizes)[kind], sizes)]
-        self._steps = steps = np.empty((len(unit), Column.LINE), np.uint16)
+        self.steps = steps = np.empty((len(unit), Column.LINE), np.uint16)
         steps[:, Column.SYMBOL] = np.roll(targets, 1)
         steps[:, Column.WORD] = np.roll(words, 1)[unit]
         steps[:, Column.WORD_NUMBER] = number[unit]
@@ -123,7 +123,7 @@ class Script:
         """These lines, each after its opening, joined into padded rows: [rows, time, WIDTH]"""
         sizes = self.starts[numbers + 1] - self.starts[numbers]
         steps = np.repeat(openings, sizes, axis=0)
-        steps[:, : Column.LINE] = self._steps[ranges(self.starts[numbers], sizes)]
+        steps[:, : Column.LINE] = self.steps[ranges(self.starts[numbers], sizes)]
         steps[sizes.cumsum() - sizes, Column.SYMBOL] = openings[:, Column.SYMBOL]
         # Until a line has a word of its own, the last finished one is its opening's.
         earlier = np.repeat(openings[:, Column.WORD], sizes)

@@ -18,6 +18,7 @@ FOLDER = Path(__file__).parent / "released"
 )
 def test_a_first_format_checkpoint_scores_as_it_did(generator, bits_then, corpus, tmp_path):
     workspace = Workspace(tmp_path, Fixtures(tmp_path))
+    workspace.store_corpus("toy", corpus, replace=False)
     (path := workspace.own_checkpoint("toy", generator)).parent.mkdir(parents=True)
     path.write_bytes((FOLDER / f"{generator}-1.safetensors").read_bytes())
     network = load_network(workspace.trained("toy", corpus, None)[generator])
