@@ -150,7 +150,7 @@ _ON_A_CPU: dict[str, Any] = {"batch_size": 32, "dropout": 0.04, "learning_rate":
 PRESETS = {
     "quick": _QUICK | _next_line(**_ON_A_CPU, budget=100_000),
     "paper": _PAPER | _next_line(),
-    "starter": _STARTER | _next_line(**_ON_A_CPU, epochs=4, eight_bit=True),
+    "starter": _STARTER | _next_line(**_ON_A_CPU, epochs=2, eight_bit=True),
 }
 
 

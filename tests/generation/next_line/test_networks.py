@@ -13,7 +13,7 @@ from generation.errors import GenerationError
 from generation.next_line.contexts import Context, script_for
 from generation.next_line.course import NextLineCourse, Verses
 from generation.next_line.glove import WordVectors
-from generation.next_line.lexicon import SYMBOLS, Lexicon
+from generation.next_line.lexicon import LINE_END, NO_WORD, SYMBOLS, Lexicon
 from generation.next_line.networks import build_network, load_network
 from generation.next_line.steps import MARKS, Column
 from generation.training import train
@@ -30,6 +30,13 @@ def grid_of(network, lines):
     return script_for(network, lines).rows([(0, len(lines))], np.arange(len(lines)))
 
 
+def predictions(network, steps):
+    outputs = network.read(steps[None])[0][0]
+    if not network.reads_phonemes:
+        return outputs
+    return torch.cat([outputs, network.symbol_logits(outputs, steps)], dim=1)
+
+
 @torch.no_grad()
 def shared_predictions(network, one, other):
     """What each verse makes the network predict, for as long as it has read the same of both."""
@@ -37,7 +44,7 @@ def shared_predictions(network, one, other):
     read = [[(s[Column.SYMBOL], s[Column.WORD]) for s in grid] for grid in grids]
     same = next((n for n, (a, b) in enumerate(zip(*read, strict=False)) if a != b), None)
     same = min(map(len, grids)) if same is None else same
-    return [network.read(torch.tensor(grid[None]).long())[0][0, :same] for grid in grids]
+    return [predictions(network, torch.tensor(grid).long())[:same] for grid in grids]
 
 
 def test_a_line_is_read_as_phonemes_with_boundaries_and_positions(rhymed):
@@ -75,6 +82,25 @@ def test_later_text_never_changes_an_earlier_prediction(rhymed, model):
 def test_that_test_catches_both_of_the_papers_leaks(rhymed, one, other):
     before, after = shared_predictions(untrained("phoneme-leaky", rhymed), [one], [other])
     assert not torch.allclose(before, after, atol=1e-3)
+
+
+@torch.no_grad()
+def test_only_the_sounds_of_earlier_endings_are_echoed(rhymed):
+    network = untrained("phoneme", rhymed)
+    steps = torch.tensor(grid_of(network, ["crow", "we saw night", "day", "we"])[0]).long()
+    outputs = network.read(steps[None])[0][0]
+    bonus = (network.symbol_logits(outputs, steps) - network.output(outputs))[-1]
+    assert {SYMBOLS[n] for n in bonus.nonzero()[:, 0]} == {"", "AY1", "T", "EY1"}
+
+
+@pytest.mark.parametrize("model", ["phonemes-only", "word-lstm"])
+def test_training_starts_from_how_common_each_target_is(rhymed, model):
+    network = NextLineCourse(rhymed, toy_config(model), None).network
+    shares = (network.output.bias if network.reads_phonemes else network.word_bias).exp()
+    verses = Verses(rhymed.train, network)
+    targets = verses.script.steps[:, Column.NEXT_SYMBOL]
+    line_end = LINE_END if network.reads_phonemes else NO_WORD
+    assert shares[line_end].item() == pytest.approx(4 * len(rhymed.train) / len(targets), rel=0.01)
 
 
 def test_the_sizes_are_the_papers():
