@@ -27,7 +27,11 @@ def labelled_snippets(snippets: pd.DataFrame) -> pd.Series:
     enough = sorted(counts.index[counts >= FEWEST_SNIPPETS])
     classes = scales if len(scales := [s for s in SCALES if s in enough]) > 1 else enough
     if len(classes) < 2:
-        raise AnalysisError(f"It takes two generators with {FEWEST_SNIPPETS} different texts each.")
+        found = ", ".join(f"{name} has {count:,}" for name, count in counts.head(5).items())
+        raise AnalysisError(
+            f"It takes two generators with {FEWEST_SNIPPETS} different texts each, but "
+            f"{found or 'there is no generated text'}."
+        )
     chosen = generated[generated["generator"].isin(classes)].drop_duplicates(["generator", "text"])
     by_text = chosen.drop_duplicates("text", keep=False).set_index("text")["generator"].sort_index()
     return by_text.astype(pd.CategoricalDtype(classes))

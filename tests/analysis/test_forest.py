@@ -34,7 +34,7 @@ def test_each_text_counts_once_and_only_for_one_generator():
     rows += [("syllable", "shared"), ("character", "shared"), ("", "real")]
     labels = labelled_snippets(pd.DataFrame(rows, columns=["generator", "text"]))
     assert labels.value_counts(sort=False).to_dict() == {"character": 20, "syllable": 20}
-    with pytest.raises(AnalysisError, match="two generators"):
+    with pytest.raises(AnalysisError, match=r"two generators .* has 20, \w+ has 19"):
         labelled_snippets(pd.DataFrame(rows[:39], columns=["generator", "text"]))
 
 
